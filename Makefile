@@ -1,0 +1,128 @@
+# libskel. `make help` lists the targets; `make info` shows the configuration.
+
+BUILD    ?= build
+PREFIX   ?= /usr/local
+LIBDIR   ?= $(PREFIX)/lib
+MPI      ?= 1
+SANITIZE ?=
+WERROR   ?= 0
+CFLAGS   ?= -g1
+
+# Everything that asks pkg-config is expanded late, so that `make setup all` works.
+MPI_PACKAGE ?= ompi-c
+MPI_CFLAGS  ?= $(if $(filter 1,$(MPI)),$(call package_cflags,$(MPI_PACKAGE)))
+MPI_LIBS    ?= $(if $(filter 1,$(MPI)),$(call package_libs,$(MPI_PACKAGE)))
+MPIRUN      ?= mpirun --oversubscribe
+package_cflags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+package_libs   = $(shell pkg-config --libs $(1))
+
+# The targets here start only this project's own programs, often in a container as root.
+export OMPI_ALLOW_RUN_AS_ROOT := 1
+export OMPI_ALLOW_RUN_AS_ROOT_CONFIRM := 1
+
+VERSION := $(shell sed -n 's/.*define SKEL_VERSION "\(.*\)"/\1/p' skel/include/skel/runtime.h)
+SONAME  := libskel.so.$(basename $(VERSION))
+
+# What skel.pc hands to every program: vectorised loops with the same bits on every machine.
+PROGRAM_FLAGS := -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math
+WARNINGS      := -Wall -Wextra -Wconversion $(if $(filter 1,$(WERROR)),-Werror)
+SANITIZERS    := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all)
+SOURCE_FLAGS  := -std=gnu11 -D_GNU_SOURCE -I. -Iskel/include
+COMPILE        = $(CC) $(SOURCE_FLAGS) $(PROGRAM_FLAGS) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) \
+                 $(CFLAGS) -MMD -MP
+LINK           = $(CC) $(SANITIZERS) $(LDFLAGS)
+PRIVATE_LIBS   = -fopenmp $(MPI_LIBS) -lm
+
+ifeq ($(MPI),1)
+LEFT_OUT := dist/launch_alone.c
+else
+LEFT_OUT := dist/launch_mpi.c dist/transport_mpi.c skel/interop_mpi.c
+endif
+LIBRARY_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard skel/*.c dist/*.c omp/*.c))
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
+STATIC_LIBRARY  := $(BUILD)/libskel.a
+SHARED_LIBRARY  := $(BUILD)/$(SONAME)
+
+.PHONY: all library setup help info install uninstall lint format clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: library demos ## build the library and the demos (the default)
+library: $(STATIC_LIBRARY) $(SHARED_LIBRARY) ## build the library alone
+
+# Objects depend on this file, which changes when the compiler or the flags do.
+CONFIGURATION := $(BUILD)/configuration
+$(CONFIGURATION): FORCE | $(filter setup,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo '$(COMPILE) $(LDFLAGS) MPI=$(MPI) $(MPI_LIBS)' >$@.new
+	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
+
+# OBJECT_FLAGS is set per folder or file.
+$(BUILD)/obj/%.o: %.c $(CONFIGURATION)
+	@mkdir -p $(@D)
+	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
+
+$(LIBRARY_OBJECTS): OBJECT_FLAGS = -fPIC -fvisibility=hidden \
+    $(if $(filter omp/%,$<),-fopenmp) $(if $(filter %_mpi.c,$<),$(MPI_CFLAGS))
+
+$(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
+	rm -f $@
+	$(AR) rcs $@ $^
+
+$(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(PRIVATE_LIBS) -o $@
+
+-include demos/demos.mk tests/tests.mk bench/bench.mk
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
+
+setup: ## install the packages that building and testing need
+	@MPI=$(MPI) GOALS='$(MAKECMDGOALS)' .ci/setup
+
+HEADERS := $(filter-out $(if $(filter 1,$(MPI)),,%/skel_mpi.h),\
+               $(wildcard skel/include/*.h skel/include/skel/*.h))
+
+install: library ## install under PREFIX, staged in DESTDIR if given
+	install -d '$(DESTDIR)$(PREFIX)/include/skel' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	for header in $(HEADERS:skel/%=%); do \
+	    install -m 644 skel/$$header '$(DESTDIR)$(PREFIX)'/$$header || exit; done
+	install -m 644 $(STATIC_LIBRARY) $(SHARED_LIBRARY) '$(DESTDIR)$(LIBDIR)'
+	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libskel.so'
+	sed -e 's|@PREFIX@|$(abspath $(PREFIX))|' -e 's|@LIBDIR@|$(abspath $(LIBDIR))|' \
+	    -e 's|@VERSION@|$(VERSION)|' -e 's|@PROGRAM_FLAGS@|$(PROGRAM_FLAGS)|' \
+	    -e 's|@PRIVATE_LIBS@|$(PRIVATE_LIBS)|' skel/skel.pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/skel.pc'
+
+uninstall: ## remove what install put there
+	cd '$(DESTDIR)$(PREFIX)/include' && rm -rf skel skel.h skel_mpi.h
+	cd '$(DESTDIR)$(LIBDIR)' && rm -f libskel.a libskel.so $(SONAME) pkgconfig/skel.pc
+
+CODE_FILES = $(shell find skel dist omp cuda demos tests bench -type f \
+                 \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh' \) 2>/dev/null)
+TIDY_FLAGS = $(SOURCE_FLAGS) -fopenmp $(MPI_CFLAGS)
+
+lint: lint-format $(addprefix lint/,$(filter %.c %.cpp,$(CODE_FILES))) ## check format and clang-tidy
+lint-format: FORCE | $(filter setup,$(MAKECMDGOALS))
+	clang-format --dry-run --Werror $(CODE_FILES)
+lint/%: FORCE | $(filter setup,$(MAKECMDGOALS))
+	@echo clang-tidy $*
+	@clang-tidy --quiet $* -- $(TIDY_FLAGS) $(TIDY_EXTRA) 2>&1 | \
+	    { ! grep -v 'warnings\? generated\.$$'; }
+
+format: ## reformat all code
+	clang-format -i $(CODE_FILES)
+
+info: ## show compilers, flags and what is switched on
+	@echo 'version        $(VERSION)'
+	@echo "compiler       $$($(CC) --version | head -n 1)"
+	@echo 'program flags  $(PROGRAM_FLAGS)'
+	@echo 'build flags    $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)'
+	@echo 'MPI            $(if $(filter 1,$(MPI)),on: $(MPI_LIBS); started by $(MPIRUN),off: MPI=$(MPI))'
+	@echo 'build folder   $(BUILD)'
+	@echo 'prefix         $(PREFIX)'
+
+help: ## show this list
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
+	@echo 'Settings: CC, CFLAGS, BUILD, MPI=0, MPI_PACKAGE, MPIRUN, PREFIX, LIBDIR, DESTDIR,'
+	@echo '          SANITIZE=address,undefined, WERROR=1'
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)

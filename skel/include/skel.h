@@ -1,0 +1,13 @@
+/* libskel: algorithmic skeletons for plain C. The one header that a program includes. */
+#ifndef SKEL_H
+#define SKEL_H
+
+#include "skel/container.h"
+#include "skel/function.h"
+#include "skel/operator.h"
+#include "skel/pointer.h"
+#include "skel/runtime.h"
+#include "skel/skeletons.h"
+#include "skel/taps.h"
+
+#endif

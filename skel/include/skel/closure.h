@@ -1,0 +1,114 @@
+/* What a user function is to the library: a description, compiled loops and bound values. */
+#ifndef SKEL_CLOSURE_H
+#define SKEL_CLOSURE_H
+
+#include "type.h"
+
+typedef struct skel_data skel_data;
+
+enum {
+    SKEL_MAX_FIELDS = 8, /* inputs of a function or a call; also its outputs */
+    SKEL_MAX_WHOLES = 4,
+    SKEL_MAX_PARAM_BYTES = 256,
+    SKEL_MAX_STAGES = 16
+};
+
+typedef struct {
+    const void *cells;
+    int64_t rows, cols; /* an array is one row */
+} skel_whole;
+
+/* A rectangle of cells for a loop to compute. Pitches count elements from row to row. */
+typedef struct {
+    int64_t rows, cols;
+    int64_t row, col; /* global index of the first cell */
+    int64_t global_cols, step;
+    const void *bound; /* the function's parameters */
+    const skel_whole *whole;
+    const void *in[SKEL_MAX_FIELDS];
+    int64_t in_pitch[SKEL_MAX_FIELDS], out_pitch[SKEL_MAX_FIELDS];
+} skel_block;
+
+/* A loop writes its rows from top to bottom and may compute a cell twice. The library never lets
+   a row that is being written overlap one that is being read. */
+#define SKEL_LOOP_PARAMETERS                                                                       \
+    const skel_block *restrict skel_job, void *restrict skel_out0, void *restrict skel_out1,       \
+        void *restrict skel_out2, void *restrict skel_out3, void *restrict skel_out4,              \
+        void *restrict skel_out5, void *restrict skel_out6, void *restrict skel_out7
+#define SKEL_LOOP_OUTPUTS                                                                          \
+    { skel_out0, skel_out1, skel_out2, skel_out3, skel_out4, skel_out5, skel_out6, skel_out7 }
+typedef void skel_loop(SKEL_LOOP_PARAMETERS);
+
+typedef enum {
+    SKEL_ARG_END,
+    SKEL_ARG_IN,
+    SKEL_ARG_AROUND,
+    SKEL_ARG_OUT,
+    SKEL_ARG_FLAT_INDEX,
+    SKEL_ARG_ROW,
+    SKEL_ARG_COL,
+    SKEL_ARG_STEP,
+    SKEL_ARG_PARAM,
+    SKEL_ARG_WHOLE,
+    SKEL_ARG_SUM
+} skel_arg_role;
+
+typedef struct {
+    skel_arg_role role;
+    const char *name;
+    skel_type type;
+    int row_radius, col_radius;
+    size_t offset; /* of a parameter among the bound bytes */
+} skel_arg;
+
+/* The text of a function, for devices that compile it themselves, and its place for messages. */
+typedef struct {
+    const char *name, *file;
+    int line;
+    int order; /* declarations of the unit with a lower order come before it */
+    const char *body;
+} skel_source;
+
+typedef struct {
+    skel_source source;
+    skel_type result;
+    const skel_arg *args; /* closed by SKEL_ARG_END */
+    skel_loop *loop[SKEL_ISA_COUNT];
+    const void *first_sum; /* SKEL_TAPS only */
+} skel_fn_info;
+
+typedef struct skel_cell skel_cell;
+typedef void skel_callback(const skel_cell *cell, void *context);
+
+typedef struct {
+    skel_callback *callback;
+    void *context;
+    int radius;                 /* on every axis, or: */
+    int row_radius, col_radius; /* per axis */
+} skel_pointer_spec;
+
+typedef enum { SKEL_FN_NONE, SKEL_FN_MACRO, SKEL_FN_POINTER, SKEL_FN_CHAIN } skel_fn_form;
+
+/* A user function with its parameters bound. A plain value: copy it, keep it, reuse it. */
+typedef struct skel_fn {
+    skel_fn_form form;
+    const skel_fn_info *info;
+    skel_data *whole[SKEL_MAX_WHOLES];
+    union {
+        _Alignas(16) unsigned char bound[SKEL_MAX_PARAM_BYTES];
+        skel_pointer_spec pointer;
+        struct {
+            const struct skel_fn *stages;
+            size_t count;
+        } chain;
+    };
+} skel_fn;
+
+/* Runs the functions one after another in one pass over memory. Each takes the results of the one
+   before as its first inputs. The chain is valid until the enclosing block ends. */
+#define skel_chain(...)                                                                            \
+    ((skel_fn){.form = SKEL_FN_CHAIN,                                                              \
+               .chain = {(const skel_fn[]){__VA_ARGS__},                                           \
+                         sizeof((const skel_fn[]){__VA_ARGS__}) / sizeof(skel_fn)}})
+
+#endif

@@ -1,0 +1,55 @@
+/* What differs between compilers and instruction sets, spelled once. */
+#ifndef SKEL_COMPILER_H
+#define SKEL_COMPILER_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __FAST_MATH__
+#error "libskel promises the same bits everywhere, which -ffast-math and -Ofast break: use -O3"
+#endif
+
+#define SKEL_API __attribute__((visibility("default")))
+#define SKEL_UNUSED __attribute__((unused))
+#define SKEL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define SKEL_PRAGMA(text) _Pragma(#text)
+
+/* Put before a loop of constant length in a user function, so that the row loop vectorises. */
+#define SKEL_UNROLL SKEL_PRAGMA(GCC unroll 128)
+
+/* SKEL_TUNED makes speed and bits independent of the user's flags, as far as a header can. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#define SKEL_TUNED
+#define SKEL_KEEP_LOOP SKEL_PRAGMA(clang loop unroll(disable))
+#define SKEL_WIDE_VECTORS(features) __attribute__((target(features), min_vector_width(512)))
+#else
+#define SKEL_TUNED __attribute__((optimize("O3", "fp-contract=off")))
+#define SKEL_KEEP_LOOP SKEL_PRAGMA(GCC unroll 1)
+#define SKEL_WIDE_VECTORS(features) __attribute__((target(features ",prefer-vector-width=512")))
+#endif
+
+#define SKEL_INLINE static inline __attribute__((always_inline, unused)) SKEL_TUNED
+#define SKEL_LOOP static __attribute__((flatten, unused)) SKEL_TUNED
+
+/* Every loop is compiled once per instruction set, and the library picks one at run time.
+   SKEL_FOR_ISAS calls define(suffix, attributes, vector bytes, ...) for each of them. */
+enum { SKEL_ISA_BASE, SKEL_ISA_AVX2, SKEL_ISA_AVX512, SKEL_ISA_COUNT };
+
+#if defined(__x86_64__) && !defined(__clang_analyzer__)
+#define SKEL_TARGET_AVX2 __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
+#define SKEL_TARGET_AVX512                                                                         \
+    SKEL_WIDE_VECTORS("avx512f,avx512bw,avx512dq,avx512vl,avx512cd,avx2,fma,bmi,bmi2,popcnt")
+#define SKEL_FOR_ISAS(define, ...)                                                                 \
+    define(base, , 16, __VA_ARGS__) define(avx2, SKEL_TARGET_AVX2, 32, __VA_ARGS__)                \
+        define(avx512, SKEL_TARGET_AVX512, 64, __VA_ARGS__)
+#define SKEL_ISA_TABLE(stem)                                                                       \
+    { stem##_base, stem##_avx2, stem##_avx512 }
+#else
+#define SKEL_FOR_ISAS(define, ...) define(base, , 16, __VA_ARGS__)
+#define SKEL_ISA_TABLE(stem)                                                                       \
+    { stem##_base, stem##_base, stem##_base }
+#endif
+
+#endif

@@ -1,0 +1,109 @@
+/* Element types as the library sees them at run time, and code that user functions share. */
+#ifndef SKEL_TYPE_H
+#define SKEL_TYPE_H
+
+#include "compiler.h"
+#include "preprocessor.h"
+
+typedef enum {
+    SKEL_STRUCT, /* and any other type that the library treats as plain bytes */
+    SKEL_BOOL,
+    SKEL_INT8,
+    SKEL_INT16,
+    SKEL_INT32,
+    SKEL_INT64,
+    SKEL_UINT8,
+    SKEL_UINT16,
+    SKEL_UINT32,
+    SKEL_UINT64,
+    SKEL_FLOAT,
+    SKEL_DOUBLE,
+    SKEL_FLOAT_COMPLEX,
+    SKEL_DOUBLE_COMPLEX,
+    SKEL_KIND_COUNT
+} skel_kind;
+
+/* A struct member: one number, or an array of them. */
+typedef struct {
+    const char *name;
+    skel_kind kind;
+    size_t offset, bytes;
+} skel_member;
+
+/* One SKEL_CODE (with `text`) or SKEL_MEMBERS (with `type_name`) of a translation unit. */
+typedef struct skel_declaration {
+    int order;
+    const char *file;
+    int line;
+    const char *text, *type_name;
+    const skel_member *members;
+    int member_count;
+    struct skel_declaration *next;
+} skel_declaration;
+
+typedef struct {
+    skel_declaration *declarations; /* in no particular order */
+} skel_unit;
+
+static skel_unit skel_this_unit SKEL_UNUSED;
+
+typedef struct {
+    skel_kind kind;
+    uint32_t alignment;
+    size_t size;
+    const char *name;
+    const skel_unit *unit; /* where the name was written */
+} skel_type;
+
+/* A value of any type, lent for the length of a call. */
+typedef struct {
+    skel_type type;
+    const void *bytes;
+} skel_value;
+
+/* clang-format off */
+#define SKEL_KIND_CASES(star)                                                                      \
+    bool star: SKEL_BOOL,                                                                          \
+    char star: (char)-1 < 0 ? SKEL_INT8 : SKEL_UINT8,                                              \
+    signed char star: SKEL_INT8,    unsigned char star: SKEL_UINT8,                                \
+    short star: SKEL_INT16,         unsigned short star: SKEL_UINT16,                              \
+    int star: SKEL_INT32,           unsigned star: SKEL_UINT32,                                    \
+    long star: SKEL_INT64,          unsigned long star: SKEL_UINT64,                               \
+    long long star: SKEL_INT64,     unsigned long long star: SKEL_UINT64,                          \
+    float star: SKEL_FLOAT,         float _Complex star: SKEL_FLOAT_COMPLEX,                       \
+    double star: SKEL_DOUBLE,       double _Complex star: SKEL_DOUBLE_COMPLEX
+#define SKEL_KIND(T) _Generic(*(T *)0, SKEL_KIND_CASES(), default: SKEL_STRUCT)
+#define SKEL_MEMBER_KIND(member)                                                                   \
+    _Generic((member), SKEL_KIND_CASES(), SKEL_KIND_CASES(*), default: SKEL_STRUCT)
+#define SKEL_TYPE_INIT(T, name) {SKEL_KIND(T), _Alignof(T), sizeof(T), name, &skel_this_unit}
+/* clang-format on */
+
+_Static_assert(sizeof(long) == 8, "libskel needs a 64-bit target");
+
+#define SKEL_TYPE(T) ((skel_type)SKEL_TYPE_INIT(T, #T))
+#define SKEL_TYPE_OF(...) ((skel_type)SKEL_TYPE_INIT(__typeof__(__VA_ARGS__), NULL))
+#define SKEL_VALUE(...)                                                                            \
+    ((skel_value){SKEL_TYPE_OF(__VA_ARGS__), (__typeof__(__VA_ARGS__)[1]){__VA_ARGS__}})
+
+#define SKEL_DECLARE(number, ...) SKEL_DECLARE_(number, __VA_ARGS__)
+#define SKEL_DECLARE_(number, ...)                                                                 \
+    static skel_declaration skel_declaration_##number = {                                          \
+        .order = (number), .file = __FILE__, .line = __LINE__, __VA_ARGS__};                       \
+    __attribute__((constructor)) static void skel_declare_##number(void) {                         \
+        skel_declaration_##number.next = skel_this_unit.declarations;                              \
+        skel_this_unit.declarations = &skel_declaration_##number;                                  \
+    }
+
+/* Wraps the types, constants and static helper functions that user functions share, so that
+   their text can be compiled for other devices too. At file scope. */
+#define SKEL_CODE(...) __VA_ARGS__ SKEL_DECLARE(__COUNTER__, .text = SKEL_TEXT(__VA_ARGS__))
+
+/* Lists every member of a struct, in order: SKEL_MEMBERS(particle, mass, position, spin.x).
+   Checksums, files and printing need it to tell numbers from padding. At file scope. */
+#define SKEL_MEMBERS(T, ...)                                                                       \
+    SKEL_DECLARE(__COUNTER__, .type_name = #T, .member_count = SKEL_COUNT(__VA_ARGS__),            \
+                 .members = (const skel_member[]){SKEL_EACH(SKEL_MEMBER, T, __VA_ARGS__)})
+#define SKEL_MEMBER(T, member)                                                                     \
+    {#member, SKEL_MEMBER_KIND(((T *)0)->member), offsetof(T, member), sizeof(((T *)0)->member)},
+
+#endif
