@@ -35,6 +35,10 @@ typedef struct {
 /* Local. Sets the most threads that this rank uses. */
 #define skel_set_threads(threads) skel_set_threads_at(SKEL_SITE("skel_set_threads"), threads)
 
+/* Collective, or before skel_init. Sets one of the SKEL_* settings, over the environment's value;
+   NULL restores the default. Settings change speed and placement, never results. */
+#define skel_configure(name, value) skel_configure_at(SKEL_SITE("skel_configure"), name, value)
+
 /* Collective. Waits for all ranks and their work, then reads a monotonic clock, in seconds. */
 #define skel_time() skel_time_at(SKEL_SITE("skel_time"))
 
@@ -74,6 +78,7 @@ SKEL_API int skel_ranks_at(const skel_site *site);
 SKEL_API int skel_threads_at(const skel_site *site);
 SKEL_API const char *skel_backend_at(const skel_site *site);
 SKEL_API void skel_set_threads_at(const skel_site *site, int threads);
+SKEL_API void skel_configure_at(const skel_site *site, const char *name, const char *value);
 SKEL_API double skel_time_at(const skel_site *site);
 SKEL_API void skel_broadcast_at(const skel_site *site, void *buffer, size_t bytes);
 SKEL_API SKEL_PRINTF(2) void skel_printf_at(const skel_site *site, const char *format, ...);
