@@ -27,7 +27,7 @@ SKEL_FN(uint8_t, life_rule_byte, (around(uint8_t, u, 1), param(life_rule, rule))
 })
 
 SKEL_FN(uint64_t, life_conway_full_word, (around(uint64_t, u, 1)), {
-    return life_next_word(life_conway(), LIFE_WORDS(u), 63, 63);
+    return life_next_word(life_conway(), LIFE_WORDS(u), LIFE_BIT_63, LIFE_BIT_63);
 })
 
 SKEL_FN(uint64_t, life_conway_word, (around(uint64_t, u, 1), index(i, j), param(int64_t, cols)), {

@@ -5,6 +5,8 @@
 
 #include "demos/life/rule.h"
 
+#define LIFE_BIT_63 ((uint64_t)1 << 63)
+
 /* clang-format off */
 SKEL_CODE(
 typedef struct {
@@ -31,12 +33,12 @@ SKEL_INLINE uint64_t life_fates(life_rule rule, uint64_t self, int total, uint64
     return life_choose(ones, life_fate(rule, self, total), life_fate(rule, self, total + 1));
 }
 
-/* Adds each cell's own column to the columns beside it. `left_end` and `own_end` are the highest
-   bits in use in the word to the left and in this one. */
+/* Adds each cell's own column to the columns beside it. `left_end` and `own_end` mask the highest
+   bit in use in the word to the left and in this one; gcc would not vectorise shifts by them. */
 SKEL_INLINE uint64_t life_add_across(uint64_t left, uint64_t own, uint64_t right, uint64_t left_end,
                                      uint64_t own_end, uint64_t *carry) {
-    const life_sum sum = life_add(own << 1 | left >> left_end, own,
-                                  own >> 1 | right << 63 >> (63 - own_end));
+    const life_sum sum = life_add(own << 1 | ((left & left_end) != 0), own,
+                                  own >> 1 | (-(right & 1) & own_end));
     *carry = sum.twos;
     return sum.ones;
 }
@@ -55,13 +57,13 @@ SKEL_INLINE uint64_t life_next_word(life_rule rule, uint64_t self, life_sum left
         life_choose(twos, life_fates(rule, self, 4, ones), life_fates(rule, self, 6, ones));
     const uint64_t next = life_choose(eights, life_choose(fours, under_4, under_8),
                                       life_fates(rule, self, 8, ones));
-    return next & ~(uint64_t)0 >> (63 - own_end);
+    return next & (2 * own_end - 1);
 }
 
-/* The highest bit in use in word `j` of a row of `cols` cells. Word -1 is the last word. */
+/* Masks the highest bit in use in word `j` of a row of `cols` cells. Word -1 is the last word. */
 SKEL_INLINE uint64_t life_end_bit(int64_t j, int64_t cols) {
     const uint64_t in_last_word = -(uint64_t)((j == -1) | (j == (cols - 1) >> 6));
-    return 63 ^ (in_last_word & (uint64_t)(-cols & 63));
+    return life_choose(in_last_word, LIFE_BIT_63, LIFE_BIT_63 >> (-cols & 63));
 }
 )
 /* clang-format on */
