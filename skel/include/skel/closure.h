@@ -23,6 +23,9 @@ typedef struct {
     int64_t rows, cols;
     int64_t row, col; /* global index of the first cell */
     int64_t global_cols, step;
+    /* The address of the first result, for alignment. Taking it from the pointer would make clang
+       forget that nothing overlaps the results. */
+    uint64_t result_address;
     const void *bound; /* the function's parameters */
     const skel_whole *whole;
     const void *in[SKEL_MAX_FIELDS];

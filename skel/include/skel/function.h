@@ -89,6 +89,7 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
         __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));     \
         const int64_t skel_n = skel_job->cols, skel_last = skel_n - skel_group;                    \
         for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
+            __asm__ volatile("" ::: "memory"); /* a row may replace one that the last row read */  \
             R *const skel_results = (R *)skel_outs[0] + skel_i * skel_job->out_pitch[0];           \
             SKEL_FOR_ARGS(ROW, args)                                                               \
             if (!(0 SKEL_FOR_ARGS(IS_STENCIL, args)) || skel_last < 0) {                           \
@@ -96,7 +97,8 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
                     SKEL_FN_CELL(name, args, skel_k)                                               \
                 continue;                                                                          \
             }                                                                                      \
-            int64_t skel_next = -(int64_t)((uintptr_t)skel_results / sizeof(R) % skel_group);      \
+            int64_t skel_next = -(((int64_t)(skel_job->result_address / sizeof(R)) +               \
+                                   skel_i * skel_job->out_pitch[0]) & (skel_group - 1));           \
             for (int64_t skel_from = 0;; skel_from = skel_next < skel_last ? skel_next : skel_last) {  \
                 SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)             \
                     SKEL_FN_CELL(name, args, skel_from + skel_k)                                     \

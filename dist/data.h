@@ -1,0 +1,98 @@
+/* A container: its shape, how its rows are shared among ranks and devices, and its storage. */
+#ifndef SKEL_DIST_DATA_H
+#define SKEL_DIST_DATA_H
+
+#include "dist/error.h"
+#include "dist/geometry.h"
+#include "dist/memory.h"
+#include "dist/team.h"
+
+struct skel_data {
+    bool alive;
+    skel_team *team;
+    skel_type type;
+    skel_shape shape;
+    int64_t *bounds;  /* rank r has the rows from bounds[r] up to bounds[r + 1] */
+    skel_range local; /* this rank's rows */
+    int64_t row_bytes;
+    skel_memory host;
+
+    skel_memory replica; /* all rows, for use as a `whole` argument */
+    bool replica_stale;
+    const char *whole; /* the replica, or `host` where that has all rows and will not change */
+
+    int views;
+    bool view_writes;
+    skel_data *previous, *next;
+};
+
+/* Collective. NULL on all ranks, through skel_refuse, if memory is short on any. */
+skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape);
+
+/* Local. The handle stays recognisable as freed for a long while. */
+void skel_data_free(skel_data *data);
+void skel_data_free_team(const skel_team *team);
+
+skel_phrase skel_say_shape(skel_shape shape);
+
+static inline skel_range skel_rows_of_rank(const skel_data *data, int rank) {
+    return (skel_range){data->bounds[rank], data->bounds[rank + 1]};
+}
+int skel_owner_of_row(const skel_data *data, int64_t row);
+
+/* The rows of this rank on which one device works. */
+typedef struct {
+    skel_device *device;
+    skel_range rows;
+} skel_part;
+
+enum { SKEL_MAX_PARTS = 17 };
+
+typedef struct {
+    int count;
+    skel_part at[SKEL_MAX_PARTS];
+} skel_parts;
+
+/* The parts that have rows, in order. Containers of one shape and team have the same parts.
+   `host_only` gives all of the rank's rows to the CPU. */
+void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts);
+
+typedef enum { SKEL_READ = 1, SKEL_OVERWRITE = 2, SKEL_MODIFY = 3 } skel_access;
+
+/* The first cell of a part in its device's memory, up to date if it is to be read. */
+char *skel_data_cells(skel_data *data, skel_part part, skel_access access);
+
+/* The same for any of this rank's rows, in host memory. */
+static inline char *skel_data_host_rows(skel_data *data, skel_range rows, skel_access access) {
+    return skel_data_cells(data, (skel_part){data->team->host, rows}, access);
+}
+
+/* A second buffer for a container's parts, which is written while the first is read. */
+typedef struct {
+    skel_memory host;
+} skel_spare;
+
+void skel_spare_borrow(skel_spare *spare, const skel_data *data, const skel_parts *parts);
+char *skel_spare_cells(const skel_spare *spare, const skel_data *data, skel_part part);
+/* Makes what was written the container's content. */
+void skel_spare_swap(skel_spare *spare, skel_data *data, const skel_parts *parts);
+/* What the spare holds after a swap, as a container to read until the next one. */
+skel_data skel_spare_as_data(const skel_spare *spare, const skel_data *data);
+void skel_spare_hand_back(skel_spare *spare);
+
+/* Collective. Brings all rows to every rank if any have changed. With `snapshot`, they stay as they
+   are while the container is written. */
+void skel_data_replicate(skel_data *data, bool snapshot);
+
+/* Local, after skel_data_replicate: all rows in a device's memory. */
+skel_whole skel_data_whole(skel_data *data, skel_device *device);
+
+/* Collective. Moves rows between the container and a buffer on rank 0. */
+void skel_data_scatter(skel_data *data, skel_range rows, const void *buffer);
+void skel_data_gather(skel_data *data, skel_range rows, void *buffer);
+
+/* Collective. Every rank gets, or gives, the element. */
+void skel_data_get(skel_data *data, int64_t row, int64_t col, void *element);
+void skel_data_set(skel_data *data, int64_t row, int64_t col, const void *element);
+
+#endif

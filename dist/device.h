@@ -1,0 +1,71 @@
+/* What a device does for the skeletons. A device only computes on one part: arguments have been
+   checked and data has been moved before it is called. All pointers to cells are in its own memory.
+   Its work happens in the order of the calls, but may still be going on when they return. */
+#ifndef SKEL_DIST_DEVICE_H
+#define SKEL_DIST_DEVICE_H
+
+#include "dist/data.h"
+#include "dist/stage.h"
+#include "dist/tree.h"
+
+/* An element-wise stage over consecutive cells. An output may be exactly an input. */
+typedef struct {
+    const skel_stage *stage; /* in a fold, NULL takes the first input as it is */
+    int64_t grid_cols;
+    skel_range cells; /* flat global indices */
+    const char *in[SKEL_MAX_FIELDS];
+    char *out[SKEL_MAX_FIELDS];
+} skel_map_job;
+
+/* Cells in memory. Halos have virtual indices, which go on past the ends of a wrapped axis. */
+typedef struct {
+    skel_rect rect;
+    const char *cells;
+    int64_t pitch; /* in elements */
+} skel_piece;
+
+enum { SKEL_OWN, SKEL_BEFORE, SKEL_AFTER, SKEL_PIECES };
+
+/* An input container as one part sees it. A part that has the whole container has no halos. */
+typedef struct {
+    skel_piece piece[SKEL_PIECES];
+} skel_field;
+
+enum { SKEL_MAX_SOURCES = 2 * SKEL_MAX_FIELDS };
+
+/* One pass over memory: the stages in turn, `steps` times over. In each step but the first, the
+   first `state_count` inputs of the first stage are the last stage's results. */
+typedef struct {
+    const skel_stage *stages;
+    int stage_count, state_count, source_count;
+    int64_t first_step, steps;
+    int64_t extent[SKEL_AXES]; /* of the whole grid */
+    bool wraps[SKEL_AXES];
+    int64_t reach[SKEL_AXES]; /* of one step */
+    int split_axis;
+
+    skel_rect own; /* the part's cells, which the outputs hold without gaps */
+    skel_field source[SKEL_MAX_SOURCES];
+    char *out[SKEL_MAX_FIELDS]; /* none overlaps a source */
+
+    /* If set, a device that keeps the calling thread busy calls this now and then. */
+    void (*poll)(void *context);
+    void *poll_context;
+} skel_pass;
+
+struct skel_device {
+    void (*fill)(skel_device *device, char *cells, int64_t count, const void *element, size_t size);
+    void (*copy)(skel_device *device, char *to, const char *from, size_t bytes);
+    void (*map)(skel_device *device, const skel_map_job *job);
+
+    /* Adds the job's cells to the tree, which ends where they begin. */
+    void (*fold)(skel_device *device, const skel_map_job *job, skel_tree *tree);
+
+    /* How many of the pass's steps it is best to fuse; the cells are not yet set. */
+    int64_t (*choose_depth)(skel_device *device, const skel_pass *pass);
+
+    /* Computes a region of the part. The sources cover all that it depends on. */
+    void (*sweep)(skel_device *device, const skel_pass *pass, skel_rect region);
+};
+
+#endif

@@ -1,0 +1,51 @@
+#include "dist/draft.h"
+
+#include "dist/error.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool refuse_by_errno(void) { return skel_refuse("%s", strerror(errno)); }
+
+static int create_beside(skel_draft *draft) {
+    const char *slash = strrchr(draft->target, '/');
+    const size_t folder_length = slash ? (size_t)(slash - draft->target) + 1 : 0;
+    for (int attempt = 0;; attempt++) {
+        const skel_phrase name = skel_say(".skel-%d-%d.part", getpid(), attempt);
+        errno = ENAMETOOLONG;
+        if (folder_length + sizeof name.text > sizeof draft->path) return -1;
+        memcpy(mempcpy(draft->path, draft->target, folder_length), name.text, sizeof name.text);
+        const int file = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file >= 0 || errno != EEXIST) return file;
+    }
+}
+
+bool skel_draft_begin(skel_draft *draft, const char *target, int64_t size) {
+    struct stat old;
+    const bool exists = stat(target, &old) == 0;
+    if (!*target || (!exists && errno != ENOENT)) return refuse_by_errno();
+    if (exists && !S_ISREG(old.st_mode))
+        return skel_refuse("it is %s", S_ISDIR(old.st_mode) ? "a directory" : "not a regular file");
+    if (exists && (access(target, W_OK) != 0 || !realpath(target, draft->target)))
+        return refuse_by_errno();
+    if (!exists) snprintf(draft->target, sizeof draft->target, "%s", target);
+
+    const int file = create_beside(draft);
+    if (file < 0) return refuse_by_errno();
+    if (exists) fchmod(file, old.st_mode & 0777);
+    /* Where the file system cannot reserve, the writes themselves will report a full disk. */
+    const bool ok = size == 0 || fallocate(file, 0, 0, size) == 0 ||
+                    (errno != ENOSPC && errno != EDQUOT && errno != EFBIG) || refuse_by_errno();
+    close(file);
+    return ok || skel_draft_end(draft, false);
+}
+
+bool skel_draft_end(const skel_draft *draft, bool complete) {
+    if (complete && (rename(draft->path, draft->target) == 0 || refuse_by_errno())) return true;
+    unlink(draft->path);
+    return false;
+}

@@ -1,0 +1,82 @@
+/* Ranges, rectangles and the integer arithmetic that goes with them. */
+#ifndef SKEL_DIST_GEOMETRY_H
+#define SKEL_DIST_GEOMETRY_H
+
+#include <skel/container.h>
+
+enum { SKEL_CACHE_LINE = 64 };
+
+static inline int64_t skel_lesser(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t skel_greater(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t skel_clamp(int64_t x, int64_t low, int64_t high) {
+    return skel_greater(low, skel_lesser(x, high));
+}
+static inline int64_t skel_divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
+static inline int64_t skel_round_up(int64_t a, int64_t b) { return skel_divide_up(a, b) * b; }
+static inline int64_t skel_lowest_bit(int64_t x) { return x & -x; }
+
+/* For x >= 1. */
+static inline int64_t skel_highest_bit(int64_t x) {
+    return (int64_t)1 << (63 - __builtin_clzll((uint64_t)x));
+}
+static inline int skel_log2_up(int64_t x) {
+    return x <= 1 ? 0 : 64 - __builtin_clzll((uint64_t)x - 1);
+}
+
+/* The image of x in [0, n). */
+static inline int64_t skel_wrapped(int64_t x, int64_t n) {
+    if (x >= 0 && x < n) return x;
+    x %= n;
+    return x < 0 ? x + n : x;
+}
+
+static inline int64_t skel_length(skel_range r) { return skel_greater(r.end - r.begin, 0); }
+static inline skel_range skel_overlap(skel_range a, skel_range b) {
+    return (skel_range){skel_greater(a.begin, b.begin), skel_lesser(a.end, b.end)};
+}
+static inline skel_range skel_widened(skel_range r, int64_t margin) {
+    return (skel_range){r.begin - margin, r.end + margin};
+}
+static inline bool skel_has(skel_range r, int64_t x) { return x >= r.begin && x < r.end; }
+static inline bool skel_covers(skel_range outer, skel_range inner) {
+    return inner.begin >= outer.begin && inner.end <= outer.end;
+}
+
+/* Slice k of `count` nearly equal ones, cut at multiples of `granule` from the range's start. */
+static inline skel_range skel_slice(skel_range r, int64_t k, int64_t count, int64_t granule) {
+    if (count == 1) return r;
+    const int64_t units = skel_divide_up(skel_length(r), granule);
+    const int64_t each = units / count, extra = units % count;
+    const int64_t first = k * each + skel_lesser(k, extra), last = first + each + (k < extra);
+    return (skel_range){skel_lesser(r.begin + first * granule, r.end),
+                        skel_lesser(r.begin + last * granule, r.end)};
+}
+
+/* Devices see every container as a grid, in which an array is a single row. */
+enum { SKEL_ROWS, SKEL_COLS, SKEL_AXES };
+
+typedef union {
+    struct {
+        skel_range rows, cols;
+    };
+    skel_range along[SKEL_AXES];
+} skel_rect;
+
+static inline int64_t skel_area(skel_rect r) { return skel_length(r.rows) * skel_length(r.cols); }
+
+/* The axis of the grid along which a container is shared out. */
+static inline int skel_split_axis(skel_shape shape) {
+    return shape.dims == 1 ? SKEL_COLS : SKEL_ROWS;
+}
+
+/* The cells of the grid that a range of a container's rows stands for. */
+static inline skel_rect skel_rect_of(skel_shape shape, skel_range rows) {
+    if (shape.dims == 1) return (skel_rect){{{0, 1}, rows}};
+    return (skel_rect){{rows, {0, shape.cols}}};
+}
+
+static inline skel_rect skel_grid_of(skel_shape shape) {
+    return skel_rect_of(shape, (skel_range){0, shape.rows});
+}
+
+#endif

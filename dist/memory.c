@@ -1,0 +1,143 @@
+#include "dist/memory.h"
+
+#include "dist/error.h"
+#include "dist/geometry.h"
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+
+enum {
+    HUGE_PAGE = 2 << 20,
+    /* Large blocks start at different offsets, so that equal indices use different cache sets. */
+    STAGGER_STEP = 4096 + 4 * SKEL_CACHE_LINE,
+    STAGGER_COUNT = 16,
+    MAPPING_SLACK = 2 * HUGE_PAGE + STAGGER_STEP * STAGGER_COUNT,
+    KEPT_BLOCKS = 64,
+    KEPT_BYTES_WHILE_GROWING = 64 << 20
+};
+
+static size_t bytes_held;
+static skel_memory kept[KEPT_BLOCKS]; /* oldest first */
+static int kept_count;
+
+static double lower_to_limit_in(const char *folder, const char *file, double limit) {
+    char path[1200], text[32];
+    snprintf(path, sizeof path, "%s/%s", folder, file);
+    FILE *stream = fopen(path, "re");
+    if (!stream) return limit;
+    const double found = fgets(text, sizeof text, stream) ? strtod(text, NULL) : 0; /* "max" is 0 */
+    fclose(stream);
+    return found > 0 && found < limit ? found : limit;
+}
+
+/* Containers and batch systems limit memory through a control group or one of its ancestors. */
+static double lower_to_control_group(double limit) {
+    FILE *groups = fopen("/proc/self/cgroup", "re");
+    if (!groups) return limit;
+    char line[1024], folder[1100];
+    while (fgets(line, sizeof line, groups)) {
+        const bool unified = strncmp(line, "0::", 3) == 0;
+        if (!unified && !strstr(line, ":memory:")) continue;
+        line[strcspn(line, "\n")] = '\0';
+        snprintf(folder, sizeof folder, "/sys/fs/cgroup%s%s", unified ? "" : "/memory",
+                 strrchr(line, ':') + 1);
+        for (char *cut; (cut = strrchr(folder, '/')); *cut = '\0')
+            limit =
+                lower_to_limit_in(folder, unified ? "memory.max" : "memory.limit_in_bytes", limit);
+    }
+    fclose(groups);
+    return limit;
+}
+
+static double node_capacity(void) {
+    static double capacity;
+    struct sysinfo system;
+    if (capacity == 0 && sysinfo(&system) == 0)
+        capacity =
+            lower_to_control_group((double)(system.totalram + system.totalswap) * system.mem_unit);
+    return capacity;
+}
+
+static skel_memory take_kept(int k) {
+    const skel_memory memory = kept[k];
+    memmove(&kept[k], &kept[k + 1], (size_t)(--kept_count - k) * sizeof *kept);
+    return memory;
+}
+
+static void keep_at_most(int blocks, size_t bytes) {
+    size_t total = 0;
+    for (int k = kept_count - 1; k >= 0; k--) {
+        if (kept_count - k <= blocks && total + kept[k].size <= bytes) {
+            total += kept[k].size;
+        } else {
+            skel_memory dropped = take_kept(k);
+            skel_memory_free(&dropped);
+        }
+    }
+}
+
+static bool map_pages(skel_memory *memory) {
+    static size_t turn;
+    const size_t length = memory->size + MAPPING_SLACK;
+    char *pages = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return false;
+    madvise(pages, length, MADV_HUGEPAGE);
+    memory->mapping = pages;
+    memory->bytes = pages + -(uintptr_t)pages % HUGE_PAGE + turn++ % STAGGER_COUNT * STAGGER_STEP;
+    return true;
+}
+
+static bool take_from_heap(skel_memory *memory) {
+    void *bytes;
+    errno = posix_memalign(&bytes, SKEL_CACHE_LINE, memory->size ? memory->size : 1);
+    if (errno) return false;
+    memory->bytes = memset(bytes, 0, memory->size);
+    return true;
+}
+
+bool skel_memory_new(skel_memory *memory, size_t size, int ranks_on_node) {
+    keep_at_most(KEPT_BLOCKS, KEPT_BYTES_WHILE_GROWING);
+    *memory = (skel_memory){0};
+    const double wanted = (double)size * ranks_on_node, held = (double)bytes_held * ranks_on_node;
+    if (wanted + held > node_capacity())
+        return skel_refuse("not enough memory: a node with %s would need %s on top of %s in use",
+                           skel_say_bytes(node_capacity()).text, skel_say_bytes(wanted).text,
+                           skel_say_bytes(held).text);
+    skel_memory fresh = {.size = size};
+    if (!(size >= HUGE_PAGE / 2 ? map_pages(&fresh) : take_from_heap(&fresh)))
+        return skel_refuse("not enough memory for %s: %s", skel_say_bytes((double)size).text,
+                           strerror(errno));
+    bytes_held += size;
+    *memory = fresh;
+    return true;
+}
+
+void skel_memory_free(skel_memory *memory) {
+    if (memory->mapping)
+        munmap(memory->mapping, memory->size + MAPPING_SLACK);
+    else
+        free(memory->bytes);
+    bytes_held -= memory->size;
+    *memory = (skel_memory){0};
+}
+
+skel_memory skel_memory_borrow(size_t size, int ranks_on_node) {
+    for (int k = kept_count - 1; k >= 0; k--)
+        if (kept[k].size == size) return take_kept(k);
+    skel_memory memory;
+    if (!skel_memory_new(&memory, size, ranks_on_node))
+        skel_fail("no room for a working copy: %s", skel_last_error());
+    return memory;
+}
+
+void skel_memory_hand_back(skel_memory *memory) {
+    if (!memory->bytes) return;
+    if (kept_count == KEPT_BLOCKS) keep_at_most(KEPT_BLOCKS - 1, SIZE_MAX);
+    kept[kept_count++] = *memory;
+    *memory = (skel_memory){0};
+}
+
+void skel_memory_drop_kept(void) { keep_at_most(0, 0); }

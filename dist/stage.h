@@ -1,0 +1,46 @@
+/* A user function after its checks, as the devices get it. */
+#ifndef SKEL_DIST_STAGE_H
+#define SKEL_DIST_STAGE_H
+
+#include "dist/element.h"
+#include "dist/geometry.h"
+#include <skel/border.h>
+
+typedef struct skel_stage skel_stage;
+
+typedef struct {
+    skel_border_rule rule;      /* never unset */
+    const void *constant;       /* of the input's type; NULL for zero */
+    const skel_stage *function; /* gives the input's type */
+    skel_number converted;      /* where `constant` may point */
+} skel_side;
+
+enum { SKEL_LOW, SKEL_HIGH };
+
+/* The value of skel_input.source for an input that is the like-numbered result of the stage before.
+ */
+enum { SKEL_CARRIED = -1 };
+
+typedef struct {
+    const skel_type *type;
+    const char *name;
+    int source; /* its position among the containers of the call */
+    int64_t radius[SKEL_AXES];
+    skel_side side[SKEL_AXES][2]; /* set if either radius is not 0 */
+} skel_input;
+
+struct skel_stage {
+    const skel_fn *fn;
+    const char *name;
+    int input_count, output_count, whole_count;
+    bool uses_index, uses_row_and_col, uses_step, is_taps;
+    int64_t radius[SKEL_AXES]; /* the largest of its inputs' */
+    const skel_type *output[SKEL_MAX_FIELDS];
+    skel_input input[SKEL_MAX_FIELDS];
+};
+
+static inline bool skel_reads_neighbours(const int64_t radius[SKEL_AXES]) {
+    return radius[SKEL_ROWS] > 0 || radius[SKEL_COLS] > 0;
+}
+
+#endif

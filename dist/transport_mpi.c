@@ -1,0 +1,189 @@
+#include "dist/transport_mpi.h"
+
+#include "dist/error.h"
+#include <stdlib.h>
+#include <unistd.h>
+
+/* MPI counts in int, so longer buffers go in pieces. */
+static const size_t PIECE = (size_t)1 << 30;
+
+static int piece_at(size_t done, size_t size) {
+    return (int)(size - done < PIECE ? size - done : PIECE);
+}
+
+struct skel_traffic {
+    int count;
+    MPI_Request requests[];
+};
+
+static int64_t reduce(skel_comm *comm, int64_t value, skel_reduction how) {
+    if (how == SKEL_REDUCE_SUM) {
+        uint64_t sum = (uint64_t)value;
+        MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, comm->work);
+        return (int64_t)sum;
+    }
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, how == SKEL_REDUCE_MIN ? MPI_MIN : MPI_MAX,
+                  comm->work);
+    return value;
+}
+
+static void broadcast(skel_comm *comm, void *bytes, size_t size, int root) {
+    for (size_t done = 0; done < size; done += PIECE)
+        MPI_Bcast((char *)bytes + done, piece_at(done, size), MPI_BYTE, root, comm->work);
+}
+
+static void all_gather(skel_comm *comm, const void *mine, void *all, int size) {
+    MPI_Allgather(mine, size, MPI_BYTE, all, size, MPI_BYTE, comm->work);
+}
+
+static skel_group split(skel_comm *comm, int colour) {
+    MPI_Comm part;
+    if (colour == SKEL_COLOUR_BY_NODE)
+        MPI_Comm_split_type(comm->work, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &part);
+    else
+        MPI_Comm_split(comm->work, colour, 0, &part);
+    const skel_group group = skel_group_of(part);
+    MPI_Comm_free(&part);
+    return group;
+}
+
+static void release(skel_comm *comm) {
+    if (skel_mpi_is_running()) {
+        MPI_Comm_free(&comm->work);
+        MPI_Comm_free(&comm->alarm);
+    }
+    free(comm);
+}
+
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests complete in other functions */
+static skel_traffic *post(skel_comm *comm, const skel_message *messages, int count) {
+    size_t pieces = 0;
+    for (int k = 0; k < count; k++) pieces += (messages[k].size + PIECE - 1) / PIECE;
+    skel_traffic *traffic = skel_allocate(1, sizeof *traffic + pieces * sizeof(MPI_Request));
+    for (const skel_message *m = messages; m < messages + count; m++)
+        for (size_t done = 0; done < m->size; done += PIECE) {
+            char *bytes = (char *)m->bytes + done;
+            const int size = piece_at(done, m->size);
+            MPI_Request *request = &traffic->requests[traffic->count++];
+            if (m->outgoing)
+                MPI_Isend(bytes, size, MPI_BYTE, m->peer, 0, comm->work, request);
+            else
+                MPI_Irecv(bytes, size, MPI_BYTE, m->peer, 0, comm->work, request);
+        }
+    return traffic;
+}
+
+static void advance(skel_traffic *traffic) {
+    if (traffic->count == 0) return;
+    int done;
+    MPI_Testall(traffic->count, traffic->requests, &done, MPI_STATUSES_IGNORE);
+    if (done) traffic->count = 0;
+}
+
+static void complete(skel_traffic *traffic) {
+    MPI_Waitall(traffic->count, traffic->requests, MPI_STATUSES_IGNORE);
+    free(traffic);
+}
+
+static bool completes_within(MPI_Request *request, double seconds) {
+    int done = false;
+    for (const double deadline = MPI_Wtime() + seconds; !done && MPI_Wtime() < deadline;) {
+        MPI_Test(request, &done, MPI_STATUS_IGNORE);
+        usleep(200);
+    }
+    return done;
+}
+
+/* If not all ranks turn up, those that have failed tell the higher ranks to keep quiet. */
+static skel_failure meet_failures(skel_comm *comm) {
+    if (!skel_mpi_is_running()) return (skel_failure){true, skel_leads_launch()};
+    int rank, ranks;
+    MPI_Comm_rank(comm->alarm, &rank);
+    MPI_Comm_size(comm->alarm, &ranks);
+    MPI_Request request;
+    MPI_Ibarrier(comm->alarm, &request);
+    if (completes_within(&request, 1.0)) return (skel_failure){true, rank == 0};
+
+    for (int higher = rank + 1; higher < ranks; higher++) {
+        MPI_Isend(NULL, 0, MPI_BYTE, higher, 0, comm->alarm, &request);
+        MPI_Request_free(&request);
+    }
+    MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, comm->alarm, &request);
+    return (skel_failure){false, !completes_within(&request, 0.3)};
+}
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
+
+/* Unlike communication, file operations return their errors. */
+static bool succeeded(int code) {
+    if (code == MPI_SUCCESS) return true;
+    char cause[MPI_MAX_ERROR_STRING];
+    int length;
+    MPI_Error_string(code, cause, &length);
+    return skel_refuse("%s", cause);
+}
+
+static bool open_file(skel_comm *comm, const char *path, bool writing, skel_file *file) {
+    MPI_File opened = MPI_FILE_NULL;
+    const int mode = writing ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
+    const bool ok = succeeded(MPI_File_open(comm->work, path, mode, MPI_INFO_NULL, &opened));
+    file->handle = opened;
+    return ok;
+}
+
+static bool move(skel_file file, bool writing, int64_t offset, void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += PIECE) {
+        const MPI_Offset at = offset + (MPI_Offset)done;
+        char *piece = (char *)bytes + done;
+        const int wanted = piece_at(done, size);
+        MPI_Status status;
+        if (!succeeded(writing
+                           ? MPI_File_write_at(file.handle, at, piece, wanted, MPI_BYTE, &status)
+                           : MPI_File_read_at(file.handle, at, piece, wanted, MPI_BYTE, &status)))
+            return false;
+        int moved;
+        MPI_Get_count(&status, MPI_BYTE, &moved);
+        if (moved != wanted)
+            return skel_refuse("%s", writing ? "a write fell short; is the disk full?"
+                                             : "the file is truncated");
+    }
+    return true;
+}
+
+static bool close_file(skel_file file, bool writing) {
+    MPI_File opened = file.handle;
+    const bool flushed = !writing || succeeded(MPI_File_sync(opened));
+    return succeeded(MPI_File_close(&opened)) && flushed;
+}
+
+static const skel_transport mpi = {
+    .reduce = reduce,
+    .broadcast = broadcast,
+    .all_gather = all_gather,
+    .split = split,
+    .release = release,
+    .post = post,
+    .advance = advance,
+    .complete = complete,
+    .open = open_file,
+    .move = move,
+    .close = close_file,
+    .meet_failures = meet_failures,
+};
+
+skel_group skel_group_of(MPI_Comm given) {
+    if (!skel_mpi_is_running()) skel_fail("MPI is not running; call MPI_Init first");
+    if (given == MPI_COMM_NULL) skel_fail("the communicator is MPI_COMM_NULL");
+    int joins_two_groups;
+    MPI_Comm_test_inter(given, &joins_two_groups);
+    if (joins_two_groups) skel_fail("an intercommunicator cannot be a team");
+
+    skel_group group = {.transport = &mpi};
+    MPI_Comm_rank(given, &group.rank);
+    MPI_Comm_size(given, &group.ranks);
+    if (group.ranks == 1) return skel_lone_rank;
+    group.comm = skel_allocate(1, sizeof *group.comm);
+    MPI_Comm_dup(given, &group.comm->work);
+    MPI_Comm_dup(given, &group.comm->alarm);
+    MPI_Comm_set_errhandler(group.comm->work, MPI_ERRORS_ARE_FATAL);
+    return group;
+}

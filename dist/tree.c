@@ -1,0 +1,180 @@
+#include "dist/tree.h"
+
+#include "dist/element.h"
+#include "dist/settings.h"
+#include <string.h>
+
+static const int64_t PAST_ALL_POSITIONS = (int64_t)1 << 62;
+
+static size_t in_lines(size_t bytes) {
+    return (size_t)skel_round_up((int64_t)bytes, SKEL_CACHE_LINE);
+}
+
+skel_tree skel_tree_for(const skel_op *op, skel_rect grid) {
+    skel_tree tree = {.op = op, .rows = grid.rows.end, .cols = grid.cols.end};
+    tree.join = op->info ? op->info->loop[skel_isa()] : NULL;
+    if (tree.cols == skel_lowest_bit(tree.cols)) {
+        tree.cols *= tree.rows;
+        tree.rows = 1;
+    }
+    tree.col_bits = skel_log2_up(tree.cols);
+    /* Subtrees grow and then shrink along a run; one more is being added and one is a joint. */
+    tree.capacity = 2 * (tree.col_bits + skel_log2_up(tree.rows)) + 4;
+    return tree;
+}
+
+static size_t values_offset(const skel_tree *tree) {
+    return in_lines((size_t)(tree->capacity + 1) * sizeof(skel_range));
+}
+
+size_t skel_tree_bytes(const skel_tree *tree) {
+    return values_offset(tree) + in_lines((size_t)tree->capacity * tree->op->type.size);
+}
+
+void skel_tree_place(skel_tree *tree, void *memory) {
+    tree->count = memory;
+    tree->spans = (skel_range *)memory + 1;
+    tree->values = (char *)memory + values_offset(tree);
+}
+
+static void join(const skel_tree *tree, char *to, const char *from, int64_t count, int width) {
+    if (tree->join) {
+        tree->join(to, from, count, width);
+        return;
+    }
+    const size_t size = tree->op->type.size;
+    for (; count > 0; count--, to += size, from += 2 * size)
+        tree->op->callback(to, from, from + size, tree->op->context);
+}
+
+/* A span that ends a row, or the grid, takes in the padding after it and so counts as complete. */
+static bool are_siblings(skel_range left, skel_range right) {
+    const int64_t size = left.end - left.begin;
+    return size == skel_lowest_bit(size) && (left.begin & (2 * size - 1)) == 0 &&
+           right.end - right.begin >= size;
+}
+
+static void push(skel_tree *tree, skel_range span, const void *value) {
+    const int64_t size = (int64_t)tree->op->type.size;
+    int64_t top = *tree->count;
+    memcpy(tree->values + top * size, value, (size_t)size);
+    for (; top > 0 && are_siblings(tree->spans[top - 1], span); top--) {
+        char *left = tree->values + (top - 1) * size, *joint = left + 2 * size;
+        join(tree, joint, left, 1, 2);
+        memcpy(left, joint, (size_t)size);
+        span.begin = tree->spans[top - 1].begin;
+    }
+    tree->spans[top] = span;
+    *tree->count = top + 1;
+}
+
+static int64_t position_of(const skel_tree *tree, int64_t cell) {
+    if (cell == tree->rows * tree->cols) return PAST_ALL_POSITIONS;
+    return tree->rows == 1 ? cell : (cell / tree->cols << tree->col_bits) + cell % tree->cols;
+}
+
+void skel_tree_add_subtree(skel_tree *tree, skel_range run, const void *value) {
+    push(tree, (skel_range){position_of(tree, run.begin), position_of(tree, run.end)}, value);
+}
+
+void skel_tree_append(skel_tree *tree, const skel_tree *next) {
+    for (int64_t k = 0; k < *next->count; k++)
+        push(tree, next->spans[k], next->values + (size_t)k * next->op->type.size);
+}
+
+/* On one axis: the longest subtree from `start` with at most `limit` leaves. */
+static int64_t subtree_length(int64_t start, int64_t limit, int64_t axis_end) {
+    const int64_t aligned = start ? skel_lowest_bit(start) : PAST_ALL_POSITIONS;
+    const int64_t rest = axis_end - start;
+    if (rest <= limit && rest <= aligned) return rest;
+    return skel_lesser(aligned, skel_highest_bit(limit));
+}
+
+int64_t skel_tree_next_run(const skel_tree *tree, skel_range cells, int64_t limit) {
+    limit = skel_lesser(limit, skel_length(cells));
+    if (tree->rows == 1) return subtree_length(cells.begin, limit, tree->cols);
+    const int64_t row = cells.begin / tree->cols, col = cells.begin % tree->cols;
+    if (col == 0 && limit >= tree->cols)
+        return subtree_length(row, limit / tree->cols, tree->rows) * tree->cols;
+    return subtree_length(col, limit, tree->cols);
+}
+
+/* Two buffers that levels alternate between, and two for the odd ones out. */
+size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells) {
+    return 4 * in_lines((size_t)cells * tree->op->type.size);
+}
+
+typedef struct {
+    char *levels[2], *pairs, *tails;
+} workspace;
+
+/* Sets the last element of every row aside, joined to what was set aside at lower levels. */
+static void set_aside(const skel_tree *tree, const workspace *work, const char *last, int64_t pitch,
+                      int64_t rows, bool has_tails) {
+    const size_t size = tree->op->type.size;
+    const int64_t step = (int64_t)size;
+    if (!has_tails) {
+        skel_copy_column(work->tails, step, last, pitch, size, rows);
+        return;
+    }
+    skel_copy_column(work->pairs, 2 * step, last, pitch, size, rows);
+    skel_copy_column(work->pairs + size, 2 * step, work->tails, step, size, rows);
+    join(tree, work->tails, work->pairs, rows, 2);
+}
+
+/* Folds each of `rows` adjoining rows, all at once, so that short rows fill vectors too. Returns
+   one value per row, somewhere in the workspace or the input. */
+static const char *fold_rows(const skel_tree *tree, const workspace *work, const char *from,
+                             int64_t rows, int64_t cols) {
+    const int64_t size = (int64_t)tree->op->type.size;
+    bool has_tails = false;
+    while (cols > 1) {
+        char *to = work->levels[from == work->levels[0]];
+        if (cols % 2 == 0) {
+            const int width = tree->join && cols % 4 == 0 ? 4 : 2;
+            cols = width == 4 ? cols / 4 : cols / 2;
+            join(tree, to, from, rows * cols, width);
+            from = to;
+            continue;
+        }
+        cols--;
+        set_aside(tree, work, from + cols * size, (cols + 1) * size, rows, has_tails);
+        has_tails = true;
+        if (rows == 1) continue;
+        skel_copy_column(to, cols * size, from, (cols + 1) * size, (size_t)(cols * size), rows);
+        from = to;
+    }
+    if (!has_tails) return from;
+    set_aside(tree, work, from, size, rows, true);
+    return work->tails;
+}
+
+void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, char *scratch) {
+    int64_t count = skel_length(run);
+    const size_t each = in_lines((size_t)count * tree->op->type.size);
+    const workspace work = {{scratch, scratch + each}, scratch + 2 * each, scratch + 3 * each};
+    if (count > tree->cols) {
+        count /= tree->cols;
+        elements = memmove(work.levels[0], fold_rows(tree, &work, elements, count, tree->cols),
+                           (size_t)count * tree->op->type.size);
+    }
+    skel_tree_add_subtree(tree, run, fold_rows(tree, &work, elements, 1, count));
+}
+
+void skel_tree_finish(skel_tree *tree, const skel_team *team, void *scratch, void *result) {
+    const size_t bytes = skel_tree_bytes(tree);
+    for (int gap = 1; gap < team->ranks; gap *= 2) {
+        if (team->rank & gap) {
+            skel_team_exchange(team, &(skel_message){team->rank - gap, true, tree->count, bytes},
+                               1);
+            break;
+        }
+        if (team->rank + gap >= team->ranks) continue;
+        skel_tree next = *tree;
+        skel_tree_place(&next, scratch);
+        skel_team_exchange(team, &(skel_message){team->rank + gap, false, scratch, bytes}, 1);
+        skel_tree_append(tree, &next);
+    }
+    team->transport->broadcast(team->comm, tree->values, tree->op->type.size, 0);
+    memcpy(result, tree->values, tree->op->type.size);
+}

@@ -1,0 +1,47 @@
+/* The fold tree. Neighbours pair up, level by level, within each row and then over the rows, and an
+   odd one out moves up unchanged. Any run of cells comes to a few whole subtrees, and those are all
+   that threads, devices and ranks pass to each other. */
+#ifndef SKEL_DIST_TREE_H
+#define SKEL_DIST_TREE_H
+
+#include "dist/geometry.h"
+#include "dist/team.h"
+#include <skel/operator.h>
+
+/* The subtrees of one run of cells, in order. */
+typedef struct {
+    const skel_op *op;
+    skel_join_loop *join; /* NULL for a function pointer */
+    int64_t rows, cols;   /* a single row where that gives the same tree */
+    int col_bits, capacity;
+
+    /* One block of memory, so that it is one message. */
+    int64_t *count;
+    skel_range *spans; /* in positions, where every row is padded to 2^col_bits */
+    char *values;
+} skel_tree;
+
+/* A tree for a grid with at least one cell. It needs memory before use. */
+skel_tree skel_tree_for(const skel_op *op, skel_rect grid);
+size_t skel_tree_bytes(const skel_tree *tree);
+/* Gives the tree skel_tree_bytes of memory, aligned to a cache line. *count = 0 empties it. */
+void skel_tree_place(skel_tree *tree, void *memory);
+
+/* The longest run from the flat index `cells.begin` that is a whole subtree, within `cells` and of
+   at most `limit` cells. It lies within one row, or it is several whole rows. */
+int64_t skel_tree_next_run(const skel_tree *tree, skel_range cells, int64_t limit);
+
+/* Folds and adds such a run. `scratch` has skel_tree_scratch_bytes for at least as many cells. */
+void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, char *scratch);
+size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells);
+
+/* Adds such a run by its folded value. */
+void skel_tree_add_subtree(skel_tree *tree, skel_range run, const void *value);
+
+/* Adds a tree that begins where this one ends. */
+void skel_tree_append(skel_tree *tree, const skel_tree *next);
+
+/* Collective. Joins the trees of all ranks. `scratch` is as much memory as the tree has. */
+void skel_tree_finish(skel_tree *tree, const skel_team *team, void *scratch, void *result);
+
+#endif

@@ -1,0 +1,10 @@
+#include "omp/device.h"
+
+skel_device skel_cpu = {
+    .fill = skel_cpu_fill,
+    .copy = skel_cpu_copy,
+    .map = skel_cpu_map,
+    .fold = skel_cpu_fold,
+    .choose_depth = skel_cpu_choose_depth,
+    .sweep = skel_cpu_sweep,
+};

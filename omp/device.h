@@ -1,0 +1,18 @@
+/* The CPU as a device. */
+#ifndef SKEL_OMP_DEVICE_H
+#define SKEL_OMP_DEVICE_H
+
+#include "dist/device.h"
+
+extern skel_device skel_cpu;
+
+/* The entries of skel_cpu. */
+void skel_cpu_fill(skel_device *device, char *cells, int64_t count, const void *element,
+                   size_t size);
+void skel_cpu_copy(skel_device *device, char *to, const char *from, size_t bytes);
+void skel_cpu_map(skel_device *device, const skel_map_job *job);
+void skel_cpu_fold(skel_device *device, const skel_map_job *job, skel_tree *tree);
+int64_t skel_cpu_choose_depth(skel_device *device, const skel_pass *pass);
+void skel_cpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region);
+
+#endif

@@ -1,0 +1,213 @@
+/* Fill, copy, map and fold on the CPU. */
+#include "omp/device.h"
+#include "omp/kernel.h"
+#include "omp/machine.h"
+#include "omp/tasks.h"
+#include <string.h>
+
+typedef struct {
+    const skel_map_job *job;
+    skel_kernel kernel;
+    int64_t task_count;
+    int64_t granule; /* tasks are cut at multiples of this */
+    int64_t chunk;   /* cells that pass through the scratch at once */
+    bool buffers_output;
+    const skel_tree *tree;
+    char *task_trees;
+} run;
+
+static skel_range cells_of_task(const run *r, int64_t task) {
+    const skel_range cells = r->job->cells;
+    if (r->task_count == 1) return cells;
+    const skel_range aligned = {cells.begin / r->granule * r->granule, cells.end};
+    return skel_overlap(cells, skel_slice(aligned, task, r->task_count, r->granule));
+}
+
+static void share_out(run *r, skel_tasks *tasks, uintptr_t kind) {
+    const int64_t cells = skel_length(r->job->cells);
+    tasks->work = (skel_work){kind, (double)cells};
+    tasks->threads = skel_threads_for(tasks->work);
+    tasks->count = r->task_count = skel_task_count(tasks->work, tasks->threads);
+    tasks->context = r;
+    r->granule =
+        tasks->count == 1 ? 1 : skel_highest_bit(skel_clamp(cells / tasks->count / 16, 1, 1 << 14));
+}
+
+/* A power of two, with the chunk and the levels above it well inside the L1 cache. */
+static int64_t chunk_for(size_t cell_bytes) {
+    return skel_highest_bit(skel_greater(skel_machine.l1_bytes / 4 / (int64_t)cell_bytes, 1));
+}
+
+/* Computes consecutive cells into out[k], as one long row unless the function tells rows apart. */
+static void compute(const run *r, skel_range cells, char *out[SKEL_MAX_FIELDS]) {
+    const skel_map_job *job = r->job;
+    const skel_stage *stage = job->stage;
+    const int64_t width = job->grid_cols;
+    skel_block block;
+    block.global_cols = width;
+    block.step = 0;
+    while (cells.begin < cells.end) {
+        block.rows = 1;
+        block.cols = skel_length(cells);
+        block.row = 0;
+        block.col = cells.begin;
+        if (stage->uses_row_and_col) {
+            block.row = cells.begin / width;
+            block.col = cells.begin % width;
+            if (block.col == 0) block.rows = skel_greater(block.cols / width, 1);
+            block.cols = skel_lesser(block.cols, width - block.col);
+        }
+        for (int k = 0; k < stage->input_count; k++) {
+            block.in[k] =
+                job->in[k] + (cells.begin - job->cells.begin) * (int64_t)stage->input[k].type->size;
+            block.in_pitch[k] = width;
+        }
+        for (int k = 0; k < stage->output_count; k++) block.out_pitch[k] = width;
+        skel_kernel_run(&r->kernel, &block, out);
+        const int64_t done = block.rows * block.cols;
+        for (int k = 0; k < stage->output_count; k++)
+            out[k] += done * (int64_t)stage->output[k]->size;
+        cells.begin += done;
+    }
+}
+
+static char *output_at(const run *r, int k, int64_t cell) {
+    return r->job->out[k] + (cell - r->job->cells.begin) * (int64_t)r->job->stage->output[k]->size;
+}
+
+static size_t buffer_bytes(const run *r, const skel_type *type) {
+    return (size_t)skel_round_up(r->chunk * (int64_t)type->size, SKEL_CACHE_LINE);
+}
+
+static void map_task(const void *context, int64_t task, skel_worker worker) {
+    const run *r = context;
+    const skel_stage *stage = r->job->stage;
+    const skel_range cells = cells_of_task(r, task);
+    char *out[SKEL_MAX_FIELDS] = {0};
+    if (!r->buffers_output) {
+        for (int k = 0; k < stage->output_count; k++) out[k] = output_at(r, k, cells.begin);
+        compute(r, cells, out);
+        return;
+    }
+    for (int64_t first = cells.begin; first < cells.end; first += r->chunk) {
+        const skel_range chunk = {first, skel_lesser(first + r->chunk, cells.end)};
+        char *buffer = worker.scratch;
+        for (int k = 0; k < stage->output_count; buffer += buffer_bytes(r, stage->output[k++]))
+            out[k] = buffer;
+        compute(r, chunk, out);
+        for (int k = 0; k < stage->output_count; k++) {
+            const size_t bytes = (size_t)skel_length(chunk) * stage->output[k]->size;
+            memcpy(output_at(r, k, first), out[k] - bytes, bytes);
+        }
+    }
+}
+
+void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
+    const skel_stage *stage = job->stage;
+    run r = {.job = job};
+    skel_kernel_prepare(&r.kernel, stage);
+    skel_tasks tasks = {.run = map_task};
+    share_out(&r, &tasks, skel_kernel_kind(stage));
+
+    /* The loops are compiled for outputs that overlap no input. */
+    size_t cell_bytes = 0;
+    for (int k = 0; k < stage->output_count; k++) {
+        cell_bytes += stage->output[k]->size;
+        for (int in = 0; in < stage->input_count; in++)
+            r.buffers_output |= job->out[k] == job->in[in];
+    }
+    if (r.buffers_output) {
+        r.chunk = chunk_for(2 * cell_bytes);
+        for (int k = 0; k < stage->output_count; k++)
+            tasks.scratch_bytes += buffer_bytes(&r, stage->output[k]);
+    }
+    skel_run_tasks(&tasks);
+}
+
+/* The first task adds to the caller's tree, and the others have trees of their own. */
+static skel_tree tree_of_task(const run *r, int64_t task) {
+    skel_tree tree = *r->tree;
+    if (task > 0)
+        skel_tree_place(&tree, r->task_trees + (size_t)(task - 1) * skel_tree_bytes(&tree));
+    return tree;
+}
+
+static void fold_task(const void *context, int64_t task, skel_worker worker) {
+    const run *r = context;
+    const skel_map_job *job = r->job;
+    skel_tree tree = tree_of_task(r, task);
+    if (task > 0) *tree.count = 0;
+    const skel_type *type = &tree.op->type;
+    for (skel_range rest = cells_of_task(r, task); rest.begin < rest.end;) {
+        const skel_range cells = {rest.begin,
+                                  rest.begin + skel_tree_next_run(&tree, rest, r->chunk)};
+        const char *elements = worker.scratch;
+        if (job->stage)
+            compute(r, cells, (char *[SKEL_MAX_FIELDS]){worker.scratch});
+        else
+            elements = job->in[0] + (cells.begin - job->cells.begin) * (int64_t)type->size;
+        skel_tree_add_run(&tree, cells, elements, worker.scratch + buffer_bytes(r, type));
+        rest.begin = cells.end;
+    }
+}
+
+void skel_cpu_fold(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel_tree *tree) {
+    const skel_op *op = tree->op;
+    run r = {.job = job, .tree = tree, .chunk = chunk_for(op->type.size)};
+    uintptr_t kind = op->info ? (uintptr_t)op->info : (uintptr_t)op->callback;
+    if (job->stage) {
+        skel_kernel_prepare(&r.kernel, job->stage);
+        kind += 3 * skel_kernel_kind(job->stage);
+    }
+    skel_tasks tasks = {.run = fold_task};
+    tasks.scratch_bytes = buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
+    share_out(&r, &tasks, kind);
+
+    skel_memory trees = {0};
+    if (tasks.count > 1)
+        trees = skel_memory_borrow((size_t)(tasks.count - 1) * skel_tree_bytes(tree), 1);
+    r.task_trees = trees.bytes;
+    skel_run_tasks(&tasks);
+    for (int64_t task = 1; task < tasks.count; task++) {
+        const skel_tree next = tree_of_task(&r, task);
+        skel_tree_append(tree, &next);
+    }
+    skel_memory_hand_back(&trees);
+}
+
+typedef struct {
+    char *to;
+    const char *from; /* as many elements, or one to repeat */
+    int64_t count, task_count;
+    size_t size;
+} transfer;
+
+static void fill_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
+    const transfer *t = context;
+    const skel_range slice =
+        skel_slice((skel_range){0, t->count}, task, t->task_count, SKEL_CACHE_LINE);
+    skel_repeat(t->to + (size_t)slice.begin * t->size, t->from, t->size, skel_length(slice));
+}
+
+static void copy_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
+    const transfer *t = context;
+    const skel_range slice =
+        skel_slice((skel_range){0, t->count}, task, t->task_count, SKEL_CACHE_LINE);
+    memcpy(t->to + slice.begin, t->from + slice.begin, (size_t)skel_length(slice));
+}
+
+static void run_transfer(transfer t, void (*task)(const void *, int64_t, skel_worker)) {
+    skel_tasks tasks = {
+        .work = {(uintptr_t)task, (double)t.count * (double)t.size}, .run = task, .context = &t};
+    tasks.count = t.task_count = tasks.threads = skel_threads_for(tasks.work);
+    skel_run_tasks(&tasks);
+}
+
+void skel_cpu_fill(skel_device *device SKEL_UNUSED, char *cells, int64_t count, const void *element,
+                   size_t size) {
+    run_transfer((transfer){.to = cells, .from = element, .count = count, .size = size}, fill_task);
+}
+
+void skel_cpu_copy(skel_device *device SKEL_UNUSED, char *to, const char *from, size_t bytes) {
+    run_transfer((transfer){.to = to, .from = from, .count = (int64_t)bytes, .size = 1}, copy_task);
+}

@@ -1,0 +1,60 @@
+#include "omp/kernel.h"
+
+#include "dist/settings.h"
+#include "omp/device.h"
+#include <skel/pointer.h>
+
+/* The loop of a plain function pointer, whose stage is what is bound. */
+static void call_per_cell(SKEL_LOOP_PARAMETERS) {
+    const skel_stage *stage = skel_job->bound;
+    skel_callback *const callback = stage->fn->pointer.callback;
+    void *const context = stage->fn->pointer.context, *const outs[] = SKEL_LOOP_OUTPUTS;
+    skel_cell cell = {.step = skel_job->step,
+                      .row_radius = stage->radius[SKEL_ROWS],
+                      .col_radius = stage->radius[SKEL_COLS]};
+    for (int64_t i = 0; i < skel_job->rows; i++) {
+        for (int k = 0; k < stage->input_count; k++) {
+            cell.in_size[k] = stage->input[k].type->size;
+            cell.in_pitch[k] = skel_job->in_pitch[k];
+            cell.in[k] =
+                (const char *)skel_job->in[k] + i * cell.in_pitch[k] * (int64_t)cell.in_size[k];
+        }
+        for (int k = 0; k < stage->output_count; k++) {
+            cell.out_size[k] = stage->output[k]->size;
+            cell.out[k] = (char *)outs[k] + i * skel_job->out_pitch[k] * (int64_t)cell.out_size[k];
+        }
+        cell.row = skel_job->row + i;
+        for (int64_t j = 0, cols = skel_job->cols, first = skel_job->col; j < cols; j++) {
+            cell.offset = j;
+            cell.col = first + j;
+            callback(&cell, context);
+        }
+    }
+}
+
+void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage) {
+    const skel_fn *fn = stage->fn;
+    kernel->stage = stage;
+    kernel->loop = fn->form == SKEL_FN_POINTER ? call_per_cell : fn->info->loop[skel_isa()];
+    kernel->bound = fn->form == SKEL_FN_POINTER ? (const void *)stage : fn->bound;
+    for (int k = 0; k < stage->whole_count; k++)
+        kernel->whole[k] = skel_data_whole(fn->whole[k], &skel_cpu);
+}
+
+uintptr_t skel_kernel_kind(const skel_stage *stage) {
+    const skel_fn *fn = stage->fn;
+    if (fn->form == SKEL_FN_POINTER) return (uintptr_t)fn->pointer.callback;
+    return (uintptr_t)fn->info +
+           (uintptr_t)(stage->radius[SKEL_ROWS] << 20 ^ stage->radius[SKEL_COLS]);
+}
+
+void skel_fail_reach(int64_t di, int64_t dj, int64_t row_radius, int64_t col_radius) {
+    skel_fail("the function reads the neighbour at (%ld, %ld), beyond its radius of (%ld, %ld)", di,
+              dj, row_radius, col_radius);
+}
+
+void skel_fail_field(const char *side, int k, size_t asked, size_t actual) {
+    if (actual == 0) skel_fail("the function uses %s %d, which the call does not have", side, k);
+    skel_fail("the function takes %s %d for a type of %zu bytes, but its elements have %zu", side,
+              k, asked, actual);
+}

@@ -1,0 +1,192 @@
+/* Computing one tile of a pass; omp/plan.h describes the scheme. */
+#include "omp/plan.h"
+#include "omp/prefetch.h"
+#include "omp/window.h"
+#include <string.h>
+
+typedef struct {
+    const skel_plan *plan;
+    const skel_pass *pass;
+    char *scratch;
+    skel_rect tile;
+    skel_setting setting;
+    int64_t top; /* the row of the first level that the buffers begin with */
+    skel_window result[SKEL_MAX_FIELDS];
+} wavefront;
+
+static bool is_within(skel_rect outer, skel_rect inner) {
+    return skel_covers(outer.rows, inner.rows) && skel_covers(outer.cols, inner.cols);
+}
+
+/* A window with all that input k needs for `rect`: the container itself if it has that. */
+static skel_window open_source(const wavefront *w, const skel_input *input, int k, skel_rect rect) {
+    const skel_pass *pass = w->pass;
+    const skel_field *field = &pass->source[input->source];
+    const skel_rect needed = skel_around(rect, input->radius);
+    if (is_within(field->piece[SKEL_OWN].rect, needed))
+        return skel_window_on(&field->piece[SKEL_OWN], input->type);
+
+    const int64_t size = (int64_t)input->type->size;
+    const int64_t left = rect.cols.begin - skel_in_lines(input->radius[SKEL_COLS], size);
+    const skel_window copy = {w->scratch + w->plan->staging_offset[k], needed.rows.begin, left,
+                              skel_pitch_for(needed.cols.end - left, size), size};
+    const skel_setting setting = {
+        pass, w->setting.step, {pass->wraps[SKEL_ROWS], pass->wraps[SKEL_COLS]}};
+    skel_window_gather(pass, field, skel_without_ghosts(&setting, needed), &copy);
+    skel_window_fill_ghosts(&setting, input, needed, &copy);
+    return copy;
+}
+
+/* `in` has the windows of the first `carried` inputs, and gets those of the others. */
+static void compute_level(const wavefront *w, const skel_kernel *kernel, skel_rect rect,
+                          int carried, skel_window in[], const skel_window out[]) {
+    const skel_stage *stage = kernel->stage;
+    for (int k = 0; k < carried; k++)
+        skel_window_fill_ghosts(&w->setting, &stage->input[k],
+                                skel_around(rect, stage->input[k].radius), &in[k]);
+    for (int k = carried; k < stage->input_count; k++)
+        in[k] = open_source(w, &stage->input[k], k, rect);
+    skel_window_compute(&w->setting, kernel, rect, in, out);
+}
+
+/* Only the fringes of a wide batch are copied for their ghosts; the rest is read where it is. */
+static void compute_first_level(const wavefront *w, skel_rect rect, skel_window in[],
+                                const skel_window out[]) {
+    const skel_kernel *kernel = w->plan->kernels;
+    const int64_t fringe =
+        skel_in_lines(kernel->stage->radius[SKEL_COLS], (int64_t)kernel->stage->output[0]->size);
+    const skel_range inner = skel_overlap(rect.cols, skel_widened(w->pass->own.cols, -fringe));
+    if (skel_length(inner) <= 8 * fringe) {
+        compute_level(w, kernel, rect, 0, in, out);
+        return;
+    }
+    const skel_range columns[] = {
+        inner, {rect.cols.begin, inner.begin}, {inner.end, rect.cols.end}};
+    for (int k = 0; k < 3; k++)
+        if (skel_length(columns[k]) > 0)
+            compute_level(w, kernel, (skel_rect){{rect.rows, columns[k]}}, 0, in, out);
+}
+
+/* The buffers for a stage's results, `raised` rows above those of the first level. */
+static void open_buffers(const wavefront *w, int s, int64_t raised, skel_window out[]) {
+    const skel_plan *plan = w->plan;
+    for (int k = 0; k < w->pass->stages[s].output_count; k++) {
+        const skel_buffer *buffer = &plan->buffers[plan->buffer_of[s][k]];
+        out[k] = (skel_window){w->scratch + buffer->offset, w->top + raised,
+                               w->tile.cols.begin - plan->margin, buffer->pitch, buffer->size};
+    }
+}
+
+/* Takes every level as far as the last needs for `rows`. */
+static void advance(wavefront *w, skel_range rows, skel_prefetch *ahead) {
+    const skel_plan *plan = w->plan;
+    const skel_pass *pass = w->pass;
+    int64_t reach[SKEL_AXES] = {pass->steps * pass->reach[SKEL_ROWS],
+                                pass->steps * pass->reach[SKEL_COLS]};
+    skel_window windows[2][SKEL_MAX_FIELDS];
+    int64_t raised = 0, level = 0;
+    for (int64_t step = 0; step < pass->steps; step++) {
+        w->setting.step = pass->first_step + step;
+        for (int s = 0; s < pass->stage_count; s++, level++) {
+            const skel_stage *stage = &pass->stages[s];
+            reach[SKEL_ROWS] -= stage->radius[SKEL_ROWS];
+            reach[SKEL_COLS] -= stage->radius[SKEL_COLS];
+            skel_rect rect = skel_without_ghosts(&w->setting, skel_around(w->tile, reach));
+            if (plan->resident) {
+                raised = -(level & 1) * plan->live_rows;
+            } else {
+                rect.rows = skel_overlap(rect.rows, (skel_range){rows.begin + reach[SKEL_ROWS],
+                                                                 rows.end + reach[SKEL_ROWS]});
+                if (level > 0) raised += skel_skew(stage, plan->batch_rows);
+            }
+            const bool is_last = step == pass->steps - 1 && s == pass->stage_count - 1;
+            skel_window *in = windows[level & 1], *out = is_last ? w->result : windows[~level & 1];
+            if (!is_last) open_buffers(w, s, raised, out);
+            if (ahead) skel_prefetch_some(ahead);
+            if (rect.rows.begin >= rect.rows.end) continue;
+            if (level == 0)
+                compute_first_level(w, rect, in, out);
+            else
+                compute_level(w, &plan->kernels[s], rect,
+                              s ? stage[-1].output_count : pass->state_count, in, out);
+        }
+    }
+}
+
+/* Moves the rows that are still needed to the start of the buffers. */
+static void slide(wavefront *w, int64_t new_top) {
+    const skel_plan *plan = w->plan;
+    for (const skel_buffer *b = plan->buffers; b < plan->buffers + plan->buffer_count; b++) {
+        const int64_t row_bytes = b->pitch * b->size;
+        memmove(w->scratch + b->offset, w->scratch + b->offset + (new_top - w->top) * row_bytes,
+                (size_t)((plan->live_rows - plan->batch_rows) * row_bytes));
+    }
+    w->top = new_top;
+}
+
+/* While a batch is computed, its outputs and the next batch's inputs are on their way. */
+static void plan_prefetch(const wavefront *w, skel_range rows, skel_prefetch *ahead) {
+    const skel_pass *pass = w->pass;
+    const int64_t lead = pass->steps * pass->reach[SKEL_ROWS] + skel_length(rows);
+    const skel_rect next = {
+        {skel_overlap((skel_range){rows.begin + lead, rows.end + lead}, pass->own.rows),
+         skel_overlap(skel_widened(w->tile.cols, w->plan->margin), pass->own.cols)}};
+    skel_prefetch_start(ahead, pass->steps * pass->stage_count);
+    for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
+        for (const skel_input *input = s->input; input < s->input + s->input_count; input++) {
+            if (input->source == SKEL_CARRIED) continue;
+            const skel_window source =
+                skel_window_on(&pass->source[input->source].piece[SKEL_OWN], input->type);
+            skel_prefetch_add(ahead, &source, next);
+        }
+    for (int k = 0; k < pass->stages[pass->stage_count - 1].output_count; k++)
+        skel_prefetch_add(ahead, &w->result[k],
+                          (skel_rect){{skel_overlap(rows, w->tile.rows), w->tile.cols}});
+}
+
+static void stream(wavefront *w, bool polls) {
+    const skel_plan *plan = w->plan;
+    const skel_pass *pass = w->pass;
+    const int64_t lead = pass->steps * pass->reach[SKEL_ROWS] - pass->stages->radius[SKEL_ROWS];
+    const int64_t start =
+        skel_without_ghosts(&w->setting, skel_around(w->tile, (int64_t[]){lead, 0})).rows.begin -
+        lead;
+    const bool prefetches = pass->steps * pass->stage_count > 1;
+    for (int64_t row = start; row < w->tile.rows.end; row += plan->batch_rows) {
+        const skel_range rows = {row, row + plan->batch_rows};
+        const int64_t top = rows.end + lead - plan->live_rows;
+        if (row == start) w->top = top;
+        if (top - w->top > plan->buffer_rows - plan->live_rows) slide(w, top);
+        skel_prefetch ahead;
+        if (prefetches) plan_prefetch(w, rows, &ahead);
+        advance(w, rows, prefetches ? &ahead : NULL);
+        if (polls) pass->poll(pass->poll_context);
+    }
+}
+
+void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
+    const skel_plan *plan = context;
+    const skel_pass *pass = plan->pass;
+    wavefront w;
+    w.plan = plan;
+    w.pass = pass;
+    w.scratch = worker.scratch;
+    w.tile.rows = skel_slice(plan->region.rows, tile / plan->strips, plan->bands, 1);
+    w.tile.cols =
+        skel_slice(plan->region.cols, tile % plan->strips, plan->strips, plan->strip_granule);
+    if (skel_area(w.tile) == 0) return;
+    w.setting = (skel_setting){pass, 0, {plan->goes_on[SKEL_ROWS], plan->goes_on[SKEL_COLS]}};
+    const skel_stage *last = &pass->stages[pass->stage_count - 1];
+    for (int k = 0; k < last->output_count; k++)
+        w.result[k] = skel_window_on(
+            &(skel_piece){pass->own, pass->out[k], skel_length(pass->own.cols)}, last->output[k]);
+
+    const bool polls = pass->poll && worker.thread == 0;
+    if (!plan->resident) {
+        stream(&w, polls);
+        return;
+    }
+    w.top = w.tile.rows.begin - (plan->live_rows - plan->batch_rows) / 2;
+    advance(&w, w.tile.rows, NULL);
+    if (polls) pass->poll(pass->poll_context);
+}

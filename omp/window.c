@@ -1,0 +1,163 @@
+#include "omp/window.h"
+
+#include "dist/border.h"
+#include <string.h>
+
+static void compute_block(const skel_setting *setting, const skel_kernel *kernel, skel_rect rect,
+                          const int64_t index[SKEL_AXES], const skel_window in[],
+                          const skel_window out[]) {
+    const skel_stage *stage = kernel->stage;
+    skel_block block;
+    block.rows = rect.rows.end - rect.rows.begin;
+    block.cols = rect.cols.end - rect.cols.begin;
+    block.row = index[SKEL_ROWS];
+    block.col = index[SKEL_COLS];
+    block.global_cols = setting->pass->extent[SKEL_COLS];
+    block.step = setting->step;
+    for (int k = 0; k < stage->input_count; k++) {
+        block.in[k] = skel_window_at(&in[k], rect.rows.begin, rect.cols.begin);
+        block.in_pitch[k] = in[k].pitch;
+    }
+    char *cells[SKEL_MAX_FIELDS] = {0};
+    for (int k = 0; k < stage->output_count; k++) {
+        cells[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
+        block.out_pitch[k] = out[k].pitch;
+    }
+    skel_kernel_run(kernel, &block, cells);
+}
+
+/* The start of `range` up to where its wrapped index jumps. `*index` is that of its first cell. */
+static skel_range until_seam(const skel_pass *pass, int axis, skel_range range, int64_t *index) {
+    *index = range.begin;
+    if (!pass->wraps[axis]) return range;
+    *index = skel_wrapped(range.begin, pass->extent[axis]);
+    return (skel_range){range.begin,
+                        skel_lesser(range.end, range.begin + pass->extent[axis] - *index)};
+}
+
+/* As skel_window_compute, with the function's indices moved by `shift` from the cells' places. */
+static void compute_shifted(const skel_setting *setting, const skel_kernel *kernel, skel_rect rect,
+                            const int64_t shift[SKEL_AXES], const skel_window in[],
+                            const skel_window out[]) {
+    const skel_pass *pass = setting->pass;
+    int64_t index[SKEL_AXES];
+    const bool has_seam = until_seam(pass, SKEL_COLS, rect.cols, index).end < rect.cols.end;
+    for (skel_rect rest = rect, block; rest.rows.begin < rect.rows.end;
+         rest.rows.begin = block.rows.end) {
+        block.rows = until_seam(pass, SKEL_ROWS, rest.rows, &index[SKEL_ROWS]);
+        index[SKEL_ROWS] += shift[SKEL_ROWS];
+        if (has_seam) block.rows.end = block.rows.begin + 1; /* so that rows finish in order */
+        for (rest.cols = rect.cols; rest.cols.begin < rect.cols.end;
+             rest.cols.begin = block.cols.end) {
+            block.cols = until_seam(pass, SKEL_COLS, rest.cols, &index[SKEL_COLS]);
+            index[SKEL_COLS] += shift[SKEL_COLS];
+            compute_block(setting, kernel, block, index, in, out);
+        }
+    }
+}
+
+void skel_window_compute(const skel_setting *setting, const skel_kernel *kernel, skel_rect rect,
+                         const skel_window in[], const skel_window out[]) {
+    static const int64_t zero[SKEL_AXES];
+    if (kernel->stage->uses_index)
+        compute_shifted(setting, kernel, rect, zero, in, out);
+    else
+        compute_block(setting, kernel, rect, zero, in, out);
+}
+
+/* The piece that holds a virtual cell, or its image; `at` becomes the index within that piece. */
+static const skel_piece *piece_with(const skel_pass *pass, const skel_field *field,
+                                    int64_t at[SKEL_AXES]) {
+    const int split = pass->split_axis, other = SKEL_AXES - 1 - split;
+    at[other] = skel_wrapped(at[other], pass->extent[other]);
+    for (const skel_piece *piece = field->piece; piece < field->piece + SKEL_PIECES; piece++)
+        if (skel_has(piece->rect.along[split], at[split])) return piece;
+    at[split] = skel_wrapped(at[split], pass->extent[split]);
+    return &field->piece[SKEL_OWN];
+}
+
+void skel_window_gather(const skel_pass *pass, const skel_field *field, skel_rect rect,
+                        const skel_window *to) {
+    const int64_t size = to->size;
+    for (int64_t i = rect.rows.begin, rows = 0; i < rect.rows.end; i += rows)
+        for (int64_t j = rect.cols.begin, cols; j < rect.cols.end; j += cols) {
+            int64_t at[SKEL_AXES] = {i, j};
+            const skel_piece *piece = piece_with(pass, field, at);
+            rows = skel_lesser(rect.rows.end - i, piece->rect.rows.end - at[SKEL_ROWS]);
+            cols = skel_lesser(rect.cols.end - j, piece->rect.cols.end - at[SKEL_COLS]);
+            const int64_t first = (at[SKEL_ROWS] - piece->rect.rows.begin) * piece->pitch +
+                                  at[SKEL_COLS] - piece->rect.cols.begin;
+            skel_copy_column(skel_window_at(to, i, j), to->pitch * size,
+                             piece->cells + first * size, piece->pitch * size,
+                             (size_t)(cols * size), rows);
+        }
+}
+
+static int64_t resolved(const skel_setting *setting, const skel_input *input, int axis,
+                        int64_t index) {
+    const skel_side *sides = input->side[axis];
+    return skel_border_index(index, setting->pass->extent[axis], (int)sides[SKEL_LOW].rule,
+                             (int)sides[SKEL_HIGH].rule);
+}
+
+static void evaluate(const skel_setting *setting, const skel_side *side, skel_rect rect,
+                     int64_t row_shift, int64_t col_shift, const skel_window *window) {
+    skel_kernel kernel;
+    skel_kernel_prepare(&kernel, side->function);
+    compute_shifted(setting, &kernel, rect, (int64_t[]){row_shift, col_shift}, NULL, window);
+}
+
+static void fill_ghost_column(const skel_setting *setting, const skel_input *input, skel_range rows,
+                              int64_t col, const skel_window *window) {
+    const int64_t image = resolved(setting, input, SKEL_COLS, col),
+                  pitch = window->pitch * window->size;
+    const skel_side *side = &input->side[SKEL_COLS][image < 0 ? SKEL_LOW : SKEL_HIGH];
+    char *to = skel_window_at(window, rows.begin, col);
+    if (image >= 0 && image < setting->pass->extent[SKEL_COLS])
+        skel_copy_column(to, pitch, skel_window_at(window, rows.begin, image), pitch,
+                         (size_t)window->size, skel_length(rows));
+    else if (side->function)
+        evaluate(setting, side, (skel_rect){{rows, {col, col + 1}}}, 0, image - col, window);
+    else
+        skel_copy_column(to, pitch, side->constant, 0, (size_t)window->size, skel_length(rows));
+}
+
+static void fill_ghost_row(const skel_setting *setting, const skel_input *input, int64_t row,
+                           skel_range cols, const skel_window *window) {
+    const skel_pass *pass = setting->pass;
+    const int64_t image = resolved(setting, input, SKEL_ROWS, row);
+    const skel_side *side = &input->side[SKEL_ROWS][image < 0 ? SKEL_LOW : SKEL_HIGH];
+    char *to = skel_window_at(window, row, cols.begin);
+    if (image >= 0 && image < pass->extent[SKEL_ROWS]) {
+        memcpy(to, skel_window_at(window, image, cols.begin),
+               (size_t)(skel_length(cols) * window->size));
+        return;
+    }
+    if (!side->function) {
+        skel_repeat(to, side->constant, (size_t)window->size, skel_length(cols));
+        return;
+    }
+    const skel_range plain = pass->wraps[SKEL_COLS]
+                                 ? cols
+                                 : skel_overlap(cols, (skel_range){0, pass->extent[SKEL_COLS]});
+    for (skel_range run = {cols.begin, cols.begin}; run.end < cols.end; run.begin = run.end) {
+        const bool is_plain = run.begin == plain.begin;
+        run.end = is_plain ? plain.end : run.begin + 1;
+        const int64_t col_shift =
+            is_plain ? 0 : resolved(setting, input, SKEL_COLS, run.begin) - run.begin;
+        evaluate(setting, side, (skel_rect){{{row, row + 1}, run}}, image - row, col_shift, window);
+    }
+}
+
+void skel_window_fill_ghosts(const skel_setting *setting, const skel_input *input, skel_rect rect,
+                             const skel_window *window) {
+    const skel_rect real = skel_without_ghosts(setting, rect);
+    for (int64_t col = rect.cols.begin; col < real.cols.begin; col++)
+        fill_ghost_column(setting, input, real.rows, col, window);
+    for (int64_t col = real.cols.end; col < rect.cols.end; col++)
+        fill_ghost_column(setting, input, real.rows, col, window);
+    for (int64_t row = rect.rows.begin; row < real.rows.begin; row++)
+        fill_ghost_row(setting, input, row, rect.cols, window);
+    for (int64_t row = real.rows.end; row < rect.rows.end; row++)
+        fill_ghost_row(setting, input, row, rect.cols, window);
+}

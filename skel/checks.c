@@ -1,0 +1,25 @@
+#include "skel/checks.h"
+
+#include "dist/element.h"
+
+void skel_check_container(const skel_data *data, const char *role, skel_access access) {
+    if (!data) skel_fail("%s is NULL", role);
+    if (!data->alive) skel_fail("%s has been freed", role);
+    skel_active.team = data->team;
+    if (data->views && access && (data->view_writes || access & SKEL_OVERWRITE))
+        skel_fail("%s is still borrowed by skel_view_%s; call skel_view_end first", role,
+                  data->view_writes ? "write" : "read");
+}
+
+void skel_check_alike(const skel_data *model, const skel_data *data) {
+    const skel_shape a = model->shape, b = data->shape;
+    if (a.dims != b.dims || a.rows != b.rows || a.cols != b.cols)
+        skel_fail("shapes differ, %s and %s", skel_say_shape(a).text, skel_say_shape(b).text);
+    if (model->team != data->team) skel_fail("the containers belong to different teams");
+}
+
+void skel_check_type(const skel_data *data, const skel_type *type, const char *what) {
+    if (!skel_same_type(&data->type, type))
+        skel_fail("types differ: the container holds %s, but %s is %s",
+                  skel_say_type(&data->type).text, what, skel_say_type(type).text);
+}

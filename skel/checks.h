@@ -1,0 +1,20 @@
+/* The checks that every public call begins with. All failures are fatal. */
+#ifndef SKEL_SKEL_CHECKS_H
+#define SKEL_SKEL_CHECKS_H
+
+#include "dist/data.h"
+
+/* Makes `site` the call in progress, and returns the current team. */
+skel_team *skel_enter(const skel_site *site);
+
+/* The container must be alive and, for an access other than 0, not borrowed against it. `role`
+   names it in messages. Its team becomes the one that meets in case of failure. */
+void skel_check_container(const skel_data *data, const char *role, skel_access access);
+
+/* The container must have the shape and team of `model`. */
+void skel_check_alike(const skel_data *model, const skel_data *data);
+
+/* The container's elements must be of `type`, which is that of `what`. */
+void skel_check_type(const skel_data *data, const skel_type *type, const char *what);
+
+#endif

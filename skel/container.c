@@ -1,0 +1,165 @@
+/* The public calls on containers. */
+#include "dist/device.h"
+#include "dist/npy.h"
+#include "skel/checks.h"
+
+static void enter_with(const skel_site *site, const skel_data *data, skel_access access) {
+    skel_enter(site);
+    skel_check_container(data, "the container", access);
+}
+
+static skel_data *or_fail(skel_data *data, bool fatal) {
+    if (!data && fatal) skel_fail("%s", skel_last_error());
+    return data;
+}
+
+static void check_element_type(const skel_type *type) {
+    if (type->size == 0 || type->alignment > SKEL_CACHE_LINE)
+        skel_fail("%s cannot be an element: it must have a size, and an alignment of at most 64",
+                  skel_say_type(type).text);
+}
+
+skel_data *skel_new_at(const skel_site *site, skel_type type, skel_shape shape, bool fatal) {
+    skel_team *team = skel_enter(site);
+    if (shape.rows < 0 || shape.cols < 0)
+        skel_fail("the size %s is negative", skel_say_shape(shape).text);
+    check_element_type(&type);
+    return or_fail(skel_data_new(team, type, shape), fatal);
+}
+
+skel_data *skel_like_at(const skel_site *site, skel_type type, skel_data *model) {
+    enter_with(site, model, 0);
+    check_element_type(&type);
+    return or_fail(skel_data_new(model->team, type, model->shape), true);
+}
+
+void skel_free_at(const skel_site *site, skel_data *data) {
+    if (!data) return;
+    enter_with(site, data, SKEL_OVERWRITE);
+    skel_data_free(data);
+}
+
+skel_shape skel_shape_at(const skel_site *site, const skel_data *data) {
+    enter_with(site, data, 0);
+    return data->shape;
+}
+
+skel_kind skel_kind_at(const skel_site *site, const skel_data *data) {
+    enter_with(site, data, 0);
+    return data->type.kind;
+}
+
+skel_range skel_local_rows_at(const skel_site *site, const skel_data *data) {
+    enter_with(site, data, 0);
+    return data->local;
+}
+
+void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
+    enter_with(site, data, SKEL_OVERWRITE);
+    skel_number room;
+    const void *element = skel_convert(value, &data->type, &room, "the value");
+    skel_parts parts;
+    skel_data_parts(data, false, &parts);
+    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++)
+        p->device->fill(p->device, skel_data_cells(data, *p, SKEL_OVERWRITE),
+                        skel_length(p->rows) * data->shape.cols, element, data->type.size);
+}
+
+void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
+    skel_enter(site);
+    skel_check_container(to, "the destination", SKEL_OVERWRITE);
+    skel_check_container(from, "the source", SKEL_READ);
+    skel_check_alike(to, from);
+    skel_check_type(to, &from->type, "the source");
+    if (to == from) return;
+    skel_parts parts;
+    skel_data_parts(to, false, &parts);
+    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++)
+        p->device->copy(p->device, skel_data_cells(to, *p, SKEL_OVERWRITE),
+                        skel_data_cells(from, *p, SKEL_READ),
+                        (size_t)(skel_length(p->rows) * to->row_bytes));
+}
+
+static void check_position(const skel_data *data, skel_position position) {
+    const skel_shape shape = data->shape;
+    if (position.dims != shape.dims)
+        skel_fail(shape.dims == 1 ? "an array takes one index"
+                                  : "a matrix takes two indices, row and column");
+    const int64_t row = position.at[0], col = position.at[1];
+    if (row >= 0 && row < shape.rows && col >= 0 && col < shape.cols) return;
+    skel_fail("the index %s is outside the shape %s",
+              (shape.dims == 1 ? skel_say("%ld", row) : skel_say("(%ld, %ld)", row, col)).text,
+              skel_say_shape(shape).text);
+}
+
+void *skel_get_at(const skel_site *site, skel_data *data, skel_type type, skel_position position,
+                  void *element) {
+    enter_with(site, data, SKEL_READ);
+    skel_check_type(data, &type, "the type asked for");
+    check_position(data, position);
+    skel_data_get(data, position.at[0], position.at[1], element);
+    return element;
+}
+
+void skel_set_at(const skel_site *site, skel_data *data, skel_position position, skel_value value) {
+    enter_with(site, data, SKEL_MODIFY);
+    check_position(data, position);
+    skel_number room;
+    skel_data_set(data, position.at[0], position.at[1],
+                  skel_convert(value, &data->type, &room, "the value"));
+}
+
+void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
+    const skel_access access = writes ? SKEL_MODIFY : SKEL_READ;
+    enter_with(site, data, access);
+    skel_check_type(data, &type, "the type asked for");
+    data->views++;
+    data->view_writes = writes;
+    return skel_data_host_rows(data, data->local, access);
+}
+
+void skel_view_end_at(const skel_site *site, skel_data *data) {
+    enter_with(site, data, 0);
+    if (data->views == 0) skel_fail("the container has no open view");
+    data->views--;
+}
+
+/* `span` is the first row and the count, or NULL for all rows. */
+static skel_range checked_rows(const skel_data *data, const int64_t *span, const skel_type *type,
+                               const void *buffer) {
+    if (type->size) skel_check_type(data, type, "the buffer");
+    if (span && (span[0] < 0 || span[1] < 0 || span[1] > data->shape.rows - span[0]))
+        skel_fail("%ld rows from row %ld are outside the shape %s", span[1], span[0],
+                  skel_say_shape(data->shape).text);
+    const skel_range rows =
+        span ? (skel_range){span[0], span[0] + span[1]} : (skel_range){0, data->shape.rows};
+    if (!buffer && data->team->rank == 0 && skel_length(rows) * data->row_bytes > 0)
+        skel_fail("the buffer is NULL");
+    return rows;
+}
+
+void skel_scatter_at(const skel_site *site, skel_data *data, const int64_t *span, skel_type type,
+                     const void *buffer) {
+    enter_with(site, data, SKEL_OVERWRITE);
+    skel_data_scatter(data, checked_rows(data, span, &type, buffer), buffer);
+}
+
+void skel_gather_at(const skel_site *site, skel_data *data, const int64_t *span, skel_type type,
+                    void *buffer) {
+    enter_with(site, data, SKEL_READ);
+    skel_data_gather(data, checked_rows(data, span, &type, buffer), buffer);
+}
+
+bool skel_save_at(const skel_site *site, skel_data *data, const char *path, bool fatal) {
+    enter_with(site, data, SKEL_READ);
+    if (!path) skel_fail("the path is NULL");
+    return or_fail(skel_npy_save(data, path) ? data : NULL, fatal);
+}
+
+skel_data *skel_load_at(const skel_site *site, const skel_type *type, const char *path,
+                        bool fatal) {
+    skel_team *team = skel_enter(site);
+    if (!path) skel_fail("the path is NULL");
+    if (type) check_element_type(type);
+    return or_fail(skel_npy_load(team, type, path), fatal);
+}

@@ -1,0 +1,113 @@
+/* Map, Zip, Fold and their variants. */
+#include "skel/elementwise.h"
+
+#include "skel/checks.h"
+#include "skel/ready_made.h"
+#include "skel/sweeper.h"
+#include <string.h>
+
+static void prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
+    const skel_shape shape = program->model->shape;
+    job->stage = program->stage_count ? program->stages : NULL;
+    job->grid_cols = skel_grid_of(shape).cols.end;
+    job->cells = (skel_range){part.rows.begin * shape.cols, part.rows.end * shape.cols};
+    for (int k = 0; k < (job->stage ? job->stage->input_count : 1); k++)
+        job->in[k] = skel_data_cells(program->sources[k], part, SKEL_READ);
+    for (int k = 0; k < program->output_count; k++)
+        job->out[k] = skel_data_cells(program->outputs[k], part, SKEL_OVERWRITE);
+}
+
+void skel_run_map(const skel_program *program) {
+    skel_program_replicate(program);
+    skel_parts parts;
+    skel_data_parts(program->model, program->host_only, &parts);
+    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++) {
+        skel_map_job job;
+        prepare_job(program, *p, &job);
+        p->device->map(p->device, &job);
+    }
+}
+
+void skel_map_at(const skel_site *site, skel_outputs outputs, const skel_mapping *call) {
+    skel_enter(site);
+    skel_program program;
+    skel_program_begin(&program);
+    skel_program_set_outputs(&program, outputs);
+    skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
+    skel_program_set_function(&program, &call->fn, NULL);
+    for (const skel_stage *stage = program.stages; stage < program.stages + program.stage_count;
+         stage++)
+        if (skel_reads_neighbours(stage->radius))
+            skel_fail("%s reads neighbours, so it needs skel_stencil", stage->name);
+    skel_run_once(&program);
+}
+
+void skel_check_foldable(const skel_program *program) {
+    if (program->stage_count > 1)
+        skel_fail("a fold takes one function, not a chain; store the chain's result first");
+    if (program->stage_count &&
+        (skel_reads_neighbours(program->stages->radius) || program->stages->is_taps))
+        skel_fail(
+            "%s reads neighbours, which a fold cannot; store its result with skel_stencil first",
+            program->stages->name);
+}
+
+void skel_run_fold(const skel_program *program, const skel_op *op, void *result) {
+    skel_data *model = program->model;
+    const skel_rect grid = skel_grid_of(model->shape);
+    if (skel_area(grid) == 0) {
+        memcpy(result, op->identity, op->type.size);
+        return;
+    }
+    skel_program_replicate(program);
+    skel_tree tree = skel_tree_for(op, grid);
+    const size_t bytes = skel_tree_bytes(&tree);
+    skel_memory memory = skel_memory_borrow(2 * bytes, 1);
+    skel_tree_place(&tree, memory.bytes);
+    *tree.count = 0;
+
+    skel_parts parts;
+    skel_data_parts(model, program->host_only || !op->info, &parts);
+    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++) {
+        skel_map_job job;
+        prepare_job(program, *p, &job);
+        p->device->fold(p->device, &job, &tree);
+    }
+    skel_tree_finish(&tree, model->team, memory.bytes + bytes, result);
+    skel_memory_hand_back(&memory);
+}
+
+void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op op,
+                  const skel_mapping *call) {
+    skel_enter(site);
+    if (!result) skel_fail("the place for the result is NULL");
+    skel_program program;
+    skel_program_begin(&program);
+    skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
+    const bool is_ready_made = op.family != SKEL_OP_USER;
+    op = skel_operator_for(op, &type);
+    if (!skel_same_type(&op.type, &type))
+        skel_fail("types differ: the operator works on %s, but the result is %s",
+                  skel_say_type(&op.type).text, skel_say_type(&type).text);
+
+    skel_fn widening;
+    if (call->fn.form != SKEL_FN_NONE)
+        skel_program_set_function(&program, &call->fn, &op.type);
+    else if (is_ready_made && skel_widening(program.model->type.kind, type.kind, &widening))
+        skel_program_set_function(&program, &widening, &op.type);
+    else
+        skel_check_type(program.model, &type, "the result");
+    skel_check_foldable(&program);
+    skel_run_fold(&program, &op, result);
+}
+
+int64_t skel_find_extreme_at(const skel_site *site, skel_op op, skel_data *input) {
+    skel_enter(site);
+    skel_check_container(input, "the input", SKEL_READ);
+    skel_number extreme;
+    skel_fold_at(site, &extreme, input->type, op, &(skel_mapping){.input0 = input});
+    int64_t first;
+    skel_fold_at(site, &first, SKEL_TYPE(int64_t), skel_min,
+                 &(skel_mapping){skel_index_if_equal(input->type.kind, &extreme), .input0 = input});
+    return first == INT64_MAX ? -1 : first;
+}

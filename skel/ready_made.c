@@ -1,0 +1,95 @@
+#include "skel/ready_made.h"
+
+#include <math.h>
+#include <skel.h>
+#include <string.h>
+
+/* clang-format off */
+/* Columns: kind, type, the type in which it is added, its least and its greatest value. */
+#define FOR_SIGNED(apply)                                                                          \
+    apply(SKEL_INT8, int8_t, uint8_t, INT8_MIN, INT8_MAX)                                          \
+    apply(SKEL_INT16, int16_t, uint16_t, INT16_MIN, INT16_MAX)                                     \
+    apply(SKEL_INT32, int32_t, uint32_t, INT32_MIN, INT32_MAX)                                     \
+    apply(SKEL_INT64, int64_t, uint64_t, INT64_MIN, INT64_MAX)
+#define FOR_UNSIGNED(apply)                                                                        \
+    apply(SKEL_UINT8, uint8_t, uint8_t, 0, UINT8_MAX)                                              \
+    apply(SKEL_UINT16, uint16_t, uint16_t, 0, UINT16_MAX)                                          \
+    apply(SKEL_UINT32, uint32_t, uint32_t, 0, UINT32_MAX)                                          \
+    apply(SKEL_UINT64, uint64_t, uint64_t, 0, UINT64_MAX)
+#define FOR_INTEGERS(apply) FOR_SIGNED(apply) FOR_UNSIGNED(apply)
+#define FOR_REALS(apply) FOR_INTEGERS(apply)                                                       \
+    apply(SKEL_FLOAT, float, float, -INFINITY, INFINITY)                                           \
+    apply(SKEL_DOUBLE, double, double, -INFINITY, INFINITY)
+
+/* Columns: kind and type of the elements, kind and type of the result. */
+#define FOR_SMALL_INTEGERS_TO(apply, kind, T)                                                      \
+    apply(SKEL_BOOL, _Bool, kind, T) apply(SKEL_UINT8, uint8_t, kind, T)                           \
+    apply(SKEL_UINT16, uint16_t, kind, T) apply(SKEL_UINT32, uint32_t, kind, T)
+#define FOR_SMALL_SIGNED_TO(apply, kind, T)                                                        \
+    apply(SKEL_INT8, int8_t, kind, T) apply(SKEL_INT16, int16_t, kind, T)                          \
+    apply(SKEL_INT32, int32_t, kind, T)
+#define FOR_WIDENINGS(apply)                                                                       \
+    FOR_SMALL_INTEGERS_TO(apply, SKEL_UINT64, uint64_t)                                            \
+    FOR_SMALL_INTEGERS_TO(apply, SKEL_INT64, int64_t) FOR_SMALL_SIGNED_TO(apply, SKEL_INT64, int64_t) \
+    FOR_SMALL_INTEGERS_TO(apply, SKEL_DOUBLE, double) FOR_SMALL_SIGNED_TO(apply, SKEL_DOUBLE, double) \
+    apply(SKEL_FLOAT, float, SKEL_DOUBLE, double)
+
+/* Ties go to the left, so that the result does not depend on how -0 and 0 compare. */
+#define DEFINE_FOR_REAL(kind, T, Sum, least, greatest)                                             \
+    SKEL_OP(T, sum_##T, (a, b), 0, { return (T)((Sum)a + (Sum)b); })                               \
+    SKEL_OP(T, min_##T, (a, b), greatest, { return (T)((a <= b) | (a != a) ? a : b); })            \
+    SKEL_OP(T, max_##T, (a, b), least, { return (T)((a >= b) | (a != a) ? a : b); })               \
+    SKEL_FN(int64_t, index_if_equal_##T, (in(T, x), index(i), param(T, wanted)),                   \
+            { return (x == wanted) | (x != x) ? i : INT64_MAX; })
+#define DEFINE_FOR_INTEGER(kind, T, Sum, least, greatest)                                          \
+    SKEL_FN(double, distance_##T, (in(T, a), in(T, b)),                                            \
+            { return (double)(Sum)(a > b ? (Sum)a - (Sum)b : (Sum)b - (Sum)a); })
+#define DEFINE_WIDENING(from_kind, From, to_kind, To)                                              \
+    SKEL_FN(To, widen_##From##_##To, (in(From, x)), { return (To)x; })
+
+/* NOLINTBEGIN(misc-redundant-expression,bugprone-signed-char-misuse): x != x finds NaN; int8_t is a number */
+FOR_REALS(DEFINE_FOR_REAL)
+FOR_INTEGERS(DEFINE_FOR_INTEGER)
+FOR_WIDENINGS(DEFINE_WIDENING)
+/* NOLINTEND(misc-redundant-expression,bugprone-signed-char-misuse) */
+SKEL_FN(float, distance_float, (in(float, a), in(float, b)), { return fabsf(a - b); })
+SKEL_FN(double, distance_double, (in(double, a), in(double, b)), { return fabs(a - b); })
+
+#define OPERATORS(kind, T, ...) [kind] = {NULL, &sum_##T, &min_##T, &max_##T},
+#define WIDENING(from_kind, From, to_kind, To) [from_kind][to_kind] = widen_##From##_##To,
+#define DISTANCE(kind, T, ...) [kind] = distance_##T,
+#define INDEX_IF_EQUAL(kind, T, ...)                                                               \
+    case kind: { T value; memcpy(&value, wanted, sizeof value); return index_if_equal_##T(value); }
+/* clang-format on */
+
+skel_op skel_operator_for(skel_op op, const skel_type *type) {
+    static const skel_op *const operators[SKEL_KIND_COUNT][SKEL_OP_MAX + 1] = {
+        FOR_REALS(OPERATORS)};
+    if (op.family == SKEL_OP_USER) {
+        if (!op.info && !op.callback) skel_fail("the operator is missing or NULL");
+        return op;
+    }
+    if (!skel_is_real(type->kind))
+        skel_fail("the ready-made operators need integers or floating-point numbers, not %s",
+                  skel_say_type(type).text);
+    return *operators[type->kind][op.family];
+}
+
+bool skel_widening(skel_kind from, skel_kind to, skel_fn *conversion) {
+    static skel_fn (*const conversions[SKEL_KIND_COUNT][SKEL_KIND_COUNT])(void) = {
+        FOR_WIDENINGS(WIDENING)};
+    if (conversions[from][to]) *conversion = conversions[from][to]();
+    return conversions[from][to];
+}
+
+skel_fn skel_index_if_equal(skel_kind kind, const skel_number *wanted) {
+    switch (kind) {
+        FOR_REALS(INDEX_IF_EQUAL)
+    default: return (skel_fn){.form = SKEL_FN_NONE};
+    }
+}
+
+skel_fn skel_distance(skel_kind kind) {
+    static skel_fn (*const distances[SKEL_KIND_COUNT])(void) = {FOR_REALS(DISTANCE)};
+    return distances[kind]();
+}

@@ -1,0 +1,159 @@
+/* The library's life from skel_init to skel_finalize, and its teams. */
+#include "skel/start.h"
+
+#include "dist/settings.h"
+#include "omp/device.h"
+#include "omp/machine.h"
+#include "omp/tasks.h"
+#include "skel/checks.h"
+#include <stdlib.h>
+#include <time.h>
+
+static skel_team *teams, *current; /* `teams` is the newest, and ends with the default team */
+static bool has_run;
+
+skel_team *skel_enter(const skel_site *site) {
+    skel_active = (skel_activity){*site, current};
+    if (!current) skel_fail(has_run ? "called after skel_finalize" : "called before skel_init");
+    return current;
+}
+
+void skel_enter_stopped(const skel_site *site) {
+    skel_active = (skel_activity){*site, current};
+    if (current) skel_fail("the library has already been initialised");
+}
+
+skel_team *skel_team_new(skel_group group) {
+    skel_team *team = skel_allocate(1, sizeof *team);
+    *team = (skel_team){.transport = group.transport,
+                        .comm = group.comm,
+                        .rank = group.rank,
+                        .ranks = group.ranks,
+                        .host = &skel_cpu,
+                        .next = teams};
+    const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
+    team->ranks_on_node = node.ranks;
+    node.transport->release(node.comm);
+    return teams = team;
+}
+
+static void free_team(skel_team *team) {
+    skel_team **link = &teams;
+    while (*link != team) link = &(*link)->next;
+    *link = team->next;
+    skel_data_free_team(team);
+    team->transport->release(team->comm);
+    free(team);
+}
+
+static bool backend_exists(void) {
+    return skel_settings.backend != SKEL_BACKEND_CUDA ||
+           skel_refuse("SKEL_BACKEND is cuda, but this libskel has no CUDA back end");
+}
+
+void skel_start(skel_group group) {
+    skel_active.team = current = skel_team_new(group);
+    has_run = true;
+    if (!skel_agree(current, skel_settings_read_environment() && backend_exists()))
+        skel_fail("%s", skel_last_error());
+    if (group.rank == 0) skel_settings_report_unknown();
+
+    /* Nodes are usually placed alike, so one speaks for all. */
+    const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
+    skel_machine_survey(node, group.rank == 0);
+    node.transport->release(node.comm);
+}
+
+void skel_init_at(const skel_site *site, int *argc, char ***argv, bool wants_mpi) {
+    skel_enter_stopped(site);
+    skel_start(skel_join_launch(argc && argv ? argc : NULL, argc && argv ? argv : NULL, wants_mpi));
+}
+
+void skel_finalize_at(const skel_site *site) {
+    skel_enter(site);
+    skel_active.team = current = NULL;
+    while (teams) free_team(teams);
+    skel_tasks_release();
+    skel_memory_drop_kept();
+    skel_leave_launch();
+}
+
+int skel_rank_at(const skel_site *site) { return skel_enter(site)->rank; }
+
+int skel_ranks_at(const skel_site *site) { return skel_enter(site)->ranks; }
+
+int skel_threads_at(const skel_site *site) {
+    skel_enter(site);
+    return skel_thread_limit();
+}
+
+const char *skel_backend_at(const skel_site *site) {
+    skel_enter(site);
+    return "omp";
+}
+
+void skel_configure_at(const skel_site *site, const char *name, const char *value) {
+    skel_active = (skel_activity){*site, current};
+    if (!skel_settings_change(name, value) || !backend_exists()) skel_fail("%s", skel_last_error());
+}
+
+void skel_set_threads_at(const skel_site *site, int threads) {
+    skel_configure_at(site, "SKEL_THREADS", skel_say("%d", threads).text);
+}
+
+double skel_time_at(const skel_site *site) {
+    skel_team_reduce(skel_enter(site), 0, SKEL_REDUCE_MAX);
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void skel_broadcast_at(const skel_site *site, void *buffer, size_t bytes) {
+    const skel_team *team = skel_enter(site);
+    team->transport->broadcast(team->comm, buffer, bytes, 0);
+}
+
+void skel_printf_at(const skel_site *site, const char *format, ...) {
+    if (skel_enter(site)->rank > 0) return;
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+}
+
+void skel_require_at(const skel_site *site, bool ok, const char *format, ...) {
+    skel_team *team = skel_enter(site);
+    va_list arguments;
+    va_start(arguments, format);
+    if (!ok) skel_refuse_list(format, arguments);
+    va_end(arguments);
+    if (!skel_agree(team, ok)) skel_fail_plainly();
+}
+
+skel_team *skel_team_split_at(const skel_site *site, int colour) {
+    skel_team *team = skel_enter(site);
+    if (!skel_agree(team,
+                    colour >= 0 || skel_refuse("the colour is %d, but must be 0 or more", colour)))
+        skel_fail("%s", skel_last_error());
+    return skel_team_new(team->transport->split(team->comm, colour));
+}
+
+static void check_team(const skel_team *team) {
+    for (const skel_team *known = teams; known; known = known->next)
+        if (known == team) return;
+    skel_fail(team ? "the team has been freed" : "the team is NULL");
+}
+
+skel_team *skel_team_use_at(const skel_site *site, skel_team *team) {
+    skel_team *previous = skel_enter(site);
+    check_team(team);
+    current = team;
+    return previous;
+}
+
+void skel_team_free_at(const skel_site *site, skel_team *team) {
+    skel_enter(site);
+    check_team(team);
+    if (team == current) skel_fail("the team is current; call skel_team_use with another first");
+    free_team(team);
+}

@@ -1,0 +1,129 @@
+/* MapStencil and skel_iterate. */
+#include "skel/checks.h"
+#include "skel/elementwise.h"
+#include "skel/ready_made.h"
+#include "skel/sweeper.h"
+#include <math.h>
+
+void skel_stencil_at(const skel_site *site, skel_outputs outputs, const skel_sweep *call) {
+    skel_enter(site);
+    skel_program program;
+    skel_program_begin(&program);
+    skel_program_set_outputs(&program, outputs);
+    skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
+    skel_program_set_function(&program, &call->fn, NULL);
+    skel_program_set_borders(&program, SKEL_BORDER_CHOICE(call), call->input_borders);
+    skel_run_once(&program);
+}
+
+/* A fold over the state's fields and then the same fields a step earlier. */
+typedef struct {
+    int fields;
+    skel_fn fn;
+    skel_op op;
+    skel_data earlier[SKEL_MAX_FIELDS];
+    skel_program program;
+} residual;
+
+static int count_inputs(const skel_fn *fn) {
+    int count = 0;
+    for (const skel_arg *arg = fn->info->args; arg->role != SKEL_ARG_END; arg++)
+        count += arg->role == SKEL_ARG_IN || arg->role == SKEL_ARG_AROUND;
+    return count;
+}
+
+static void prepare_residual(residual *r, const skel_program *iteration,
+                             const skel_iteration *call) {
+    const skel_type *first = &iteration->outputs[0]->type;
+    if (call->residual.form == SKEL_FN_NONE && !skel_is_real(first->kind))
+        skel_fail("a state of %s needs a .residual function", skel_say_type(first).text);
+    r->fn = call->residual.form == SKEL_FN_NONE ? skel_distance(first->kind) : call->residual;
+    const bool is_macro = r->fn.form == SKEL_FN_MACRO;
+    r->fields = (int)skel_clamp(is_macro ? count_inputs(&r->fn) / 2 : iteration->state_count, 1,
+                                skel_lesser(iteration->state_count, SKEL_MAX_FIELDS / 2));
+
+    const skel_op given = call->residual_op;
+    const bool has_op = given.family != SKEL_OP_USER || given.info || given.callback;
+    r->op = skel_operator_for(has_op ? given : skel_max,
+                              is_macro ? &r->fn.info->result : &skel_kinds[SKEL_DOUBLE].type);
+    if (!skel_is_real(r->op.type.kind))
+        skel_fail("the residual must be a number, not %s", skel_say_type(&r->op.type).text);
+
+    skel_data *inputs[SKEL_MAX_FIELDS + 1] = {0};
+    for (int k = 0; k < r->fields; k++) {
+        r->earlier[k] = *iteration->outputs[k];
+        inputs[k] = iteration->outputs[k];
+        inputs[r->fields + k] = &r->earlier[k];
+    }
+    skel_program_begin(&r->program);
+    skel_program_add_inputs(&r->program, inputs);
+    skel_program_set_function(&r->program, &r->fn, &r->op.type);
+    skel_check_foldable(&r->program);
+}
+
+/* After a pass of one step. */
+static double measure(residual *r, const skel_sweeper *sweeper) {
+    for (int k = 0; k < r->fields; k++)
+        r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
+    skel_number value;
+    skel_run_fold(&r->program, &r->op, &value);
+    return skel_as_double(r->op.type.kind, &value);
+}
+
+static skel_progress iterate_measuring(const skel_program *program, const skel_iteration *call) {
+    residual r;
+    prepare_residual(&r, program, call);
+    skel_progress progress = {.residual = NAN};
+    if (call->steps == 0) return progress;
+    const int64_t every = call->every ? call->every : call->tolerance > 0 ? 1 : INT64_MAX;
+    skel_sweeper sweeper;
+    skel_sweeper_begin(&sweeper, program, skel_greater(skel_lesser(every, call->steps) - 1, 1));
+    while (progress.steps < call->steps && !progress.converged) {
+        const int64_t step = call->first_step + progress.steps;
+        const int64_t until_check = every - step % every;
+        const int64_t steps = skel_lesser(until_check, call->steps - progress.steps);
+        skel_sweeper_run(&sweeper, step, steps - 1);
+        skel_sweeper_run(&sweeper, step + steps - 1, 1);
+        progress.steps += steps;
+        progress.residual = measure(&r, &sweeper);
+        progress.converged =
+            steps == until_check && call->tolerance > 0 && progress.residual < call->tolerance;
+    }
+    skel_sweeper_end(&sweeper);
+    return progress;
+}
+
+static void check_counts(const skel_iteration *call) {
+    if (call->steps < 0) skel_fail("the number of steps, %ld, is negative", call->steps);
+    if (call->every < 0) skel_fail(".every is %ld, but must not be negative", call->every);
+    if (!(call->tolerance >= 0))
+        skel_fail(".tolerance is %g, but must be 0 or more", call->tolerance);
+    if (call->first_step < 0 || call->first_step > INT64_MAX - call->steps)
+        skel_fail(".first_step is %ld, but steps are numbered from 0 to 2^63 - 1",
+                  call->first_step);
+}
+
+skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const skel_fn *fn,
+                              const skel_iteration *call) {
+    skel_enter(site);
+    skel_program program;
+    skel_program_begin(&program);
+    skel_program_set_outputs(&program, state);
+    skel_program_take_outputs_as_state(&program);
+    skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
+    skel_program_set_function(&program, fn, NULL);
+    skel_program_set_borders(&program, SKEL_BORDER_CHOICE(call), call->input_borders);
+    check_counts(call);
+
+    const skel_op *op = &call->residual_op;
+    if (call->tolerance > 0 || call->every || call->residual.form || op->family || op->info ||
+        op->callback)
+        return iterate_measuring(&program, call);
+    if (call->steps > 0) {
+        skel_sweeper sweeper;
+        skel_sweeper_begin(&sweeper, &program, call->steps);
+        skel_sweeper_run(&sweeper, call->first_step, call->steps);
+        skel_sweeper_end(&sweeper);
+    }
+    return (skel_progress){.steps = call->steps, .residual = NAN};
+}

@@ -1,0 +1,179 @@
+#include "skel/sweeper.h"
+
+#include "dist/settings.h"
+#include "skel/elementwise.h"
+
+static void describe_pass(skel_pass *pass, const skel_program *program) {
+    const skel_shape shape = program->model->shape;
+    pass->stages = program->stages;
+    pass->stage_count = program->stage_count;
+    pass->state_count = program->state_count;
+    pass->source_count = program->source_count;
+    pass->split_axis = skel_split_axis(shape);
+    pass->poll = NULL;
+    for (int axis = 0; axis < SKEL_AXES; axis++) {
+        pass->extent[axis] = skel_grid_of(shape).along[axis].end;
+        pass->wraps[axis] = program->wraps[axis];
+        pass->reach[axis] = 0;
+        for (int s = 0; s < program->stage_count; s++)
+            pass->reach[axis] += program->stages[s].radius[axis];
+    }
+}
+
+/* Steps cannot be fused if one reads the last one's result by another route than the state. */
+static bool can_fuse_steps(const skel_program *program) {
+    for (int k = program->state_count; k < program->source_count; k++)
+        if (skel_program_writes(program, program->sources[k])) return false;
+    return !skel_program_writes_a_whole(program);
+}
+
+static int64_t agree_on_depth(skel_sweeper *sweeper, int64_t steps) {
+    const skel_data *model = sweeper->program->model;
+    if (steps == 1 || !can_fuse_steps(sweeper->program)) return 1;
+    int64_t depth = skel_settings.depth ? skel_lesser(steps, skel_settings.depth) : steps;
+    sweeper->pass.steps = depth;
+    for (int k = 0; k < sweeper->parts.count; k++) {
+        const skel_part part = sweeper->parts.at[k];
+        sweeper->pass.own = skel_rect_of(model->shape, part.rows);
+        if (!skel_settings.depth)
+            depth = skel_lesser(depth, part.device->choose_depth(part.device, &sweeper->pass));
+    }
+    return skel_team_reduce(model->team, depth, SKEL_REDUCE_MIN);
+}
+
+/* A source is read first where its stage first runs, and then has the later stages' reach to go. */
+static void plan_halos(skel_sweeper *sweeper) {
+    const skel_program *program = sweeper->program;
+    const int axis = sweeper->pass.split_axis;
+    int64_t reach = sweeper->depth * sweeper->pass.reach[axis];
+    for (const skel_stage *stage = program->stages; stage < program->stages + program->stage_count;
+         stage++) {
+        reach -= stage->radius[axis];
+        for (const skel_input *input = stage->input; input < stage->input + stage->input_count;
+             input++)
+            if (input->source != SKEL_CARRIED)
+                sweeper->halos[input->source] =
+                    skel_halo_new(program->sources[input->source], &sweeper->parts,
+                                  reach + input->radius[axis], program->wraps[axis]);
+    }
+}
+
+void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps) {
+    sweeper->program = program;
+    sweeper->has_run = false;
+    skel_data_parts(program->model, program->host_only, &sweeper->parts);
+    describe_pass(&sweeper->pass, program);
+    sweeper->depth = agree_on_depth(sweeper, steps);
+    for (int k = 0; k < program->output_count; k++) {
+        sweeper->uses_spare[k] = false;
+        for (int in = 0; in < program->source_count; in++)
+            sweeper->uses_spare[k] |= program->sources[in] == program->outputs[k];
+        if (sweeper->uses_spare[k])
+            skel_spare_borrow(&sweeper->spares[k], program->outputs[k], &sweeper->parts);
+    }
+    plan_halos(sweeper);
+}
+
+void skel_sweeper_end(skel_sweeper *sweeper) {
+    for (int k = 0; k < sweeper->program->source_count; k++) skel_halo_free(sweeper->halos[k]);
+    for (int k = 0; k < sweeper->program->output_count; k++)
+        if (sweeper->uses_spare[k]) skel_spare_hand_back(&sweeper->spares[k]);
+}
+
+static void advance_halos(void *context) {
+    const skel_sweeper *sweeper = context;
+    for (int k = 0; k < sweeper->program->source_count; k++) skel_halo_advance(sweeper->halos[k]);
+}
+
+static void aim_at_part(skel_sweeper *sweeper, int number) {
+    const skel_program *program = sweeper->program;
+    const skel_part part = sweeper->parts.at[number];
+    skel_pass *pass = &sweeper->pass;
+    pass->own = skel_rect_of(program->model->shape, part.rows);
+    for (int k = 0; k < program->source_count; k++)
+        pass->source[k] =
+            skel_field_of(program->sources[k], sweeper->halos[k], &sweeper->parts, number);
+    for (int k = 0; k < program->output_count; k++)
+        pass->out[k] = sweeper->uses_spare[k]
+                           ? skel_spare_cells(&sweeper->spares[k], program->outputs[k], part)
+                           : skel_data_cells(program->outputs[k], part, SKEL_OVERWRITE);
+}
+
+static void sweep_rows(skel_sweeper *sweeper, int number, skel_range rows) {
+    if (skel_length(rows) == 0) return;
+    aim_at_part(sweeper, number);
+    skel_device *device = sweeper->parts.at[number].device;
+    device->sweep(device, &sweeper->pass, skel_rect_of(sweeper->program->model->shape, rows));
+}
+
+/* The rows of a part that depend on no halo. Computing them apart from the rim repeats work at the
+   cut, so there are none unless they are most of the part. */
+static skel_range interior_of(const skel_sweeper *sweeper, skel_range rows) {
+    const skel_pass *pass = &sweeper->pass;
+    const int axis = pass->split_axis;
+    const int64_t reach = pass->steps * pass->reach[axis];
+    skel_range interior = rows;
+    if (pass->wraps[axis] || rows.begin > 0) interior.begin += reach;
+    if (pass->wraps[axis] || rows.end < pass->extent[axis]) interior.end -= reach;
+    return skel_length(interior) >= 8 * reach ? interior : (skel_range){rows.end, rows.end};
+}
+
+/* After the first pass, only what the program writes needs exchanging again. */
+static skel_halo *stale_halo(const skel_sweeper *sweeper, int k) {
+    const skel_program *program = sweeper->program;
+    return !sweeper->has_run || skel_program_writes(program, program->sources[k])
+               ? sweeper->halos[k]
+               : NULL;
+}
+
+static void run_pass(skel_sweeper *sweeper) {
+    const skel_program *program = sweeper->program;
+    const skel_parts *parts = &sweeper->parts;
+    if (!sweeper->has_run || skel_program_writes_a_whole(program)) skel_program_replicate(program);
+    bool exchanges = false;
+    for (int k = 0; k < program->source_count; k++) {
+        exchanges |= stale_halo(sweeper, k) != NULL;
+        skel_halo_begin(stale_halo(sweeper, k));
+    }
+    sweeper->pass.poll = exchanges ? advance_halos : NULL;
+    sweeper->pass.poll_context = sweeper;
+    for (int p = 0; p < parts->count; p++)
+        sweep_rows(sweeper, p,
+                   exchanges ? interior_of(sweeper, parts->at[p].rows) : parts->at[p].rows);
+
+    sweeper->pass.poll = NULL;
+    for (int k = 0; k < program->source_count; k++) skel_halo_end(stale_halo(sweeper, k));
+    for (int p = 0; exchanges && p < parts->count; p++) {
+        const skel_range rows = parts->at[p].rows, interior = interior_of(sweeper, rows);
+        sweep_rows(sweeper, p, (skel_range){rows.begin, interior.begin});
+        sweep_rows(sweeper, p, (skel_range){interior.end, rows.end});
+    }
+    for (int k = 0; k < program->output_count; k++)
+        if (sweeper->uses_spare[k])
+            skel_spare_swap(&sweeper->spares[k], program->outputs[k], parts);
+    sweeper->has_run = true;
+}
+
+void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) {
+    if (steps == 0) return;
+    const int64_t passes = (steps - 1) / sweeper->depth + 1;
+    for (int64_t k = 0; k < passes; k++) {
+        const skel_range these =
+            skel_slice((skel_range){first_step, first_step + steps}, k, passes, 1);
+        sweeper->pass.first_step = these.begin;
+        sweeper->pass.steps = skel_length(these);
+        run_pass(sweeper);
+    }
+}
+
+void skel_run_once(const skel_program *program) {
+    if (program->stage_count == 1 && !skel_reads_neighbours(program->stages->radius) &&
+        !program->stages->is_taps) {
+        skel_run_map(program);
+        return;
+    }
+    skel_sweeper sweeper;
+    skel_sweeper_begin(&sweeper, program, 1);
+    skel_sweeper_run(&sweeper, 0, 1);
+    skel_sweeper_end(&sweeper);
+}
