@@ -1,0 +1,63 @@
+# `make bench` runs all cores as threads of one rank, and then as ranks of one thread each.
+# CASES=jacobi,'life*' picks cases, BENCH_RANKS the runs, and BENCH_OPTIONS=--quick only checks.
+
+BENCH_RANKS   ?= $(sort 1 $(shell nproc))
+BENCH_OPTIONS ?=
+CASES         ?=
+
+# Without the two assumptions about floats, clang leaves a minimum or maximum to scalar code.
+BASELINE_FLAGS ?= -O3 -march=native $(if $(filter x86_64,$(shell uname -m)),$(WIDE_VECTORS)) \
+                  -ffp-contract=fast -ffinite-math-only -fno-signed-zeros -fopenmp
+WIDE_VECTORS   := -mprefer-vector-width=512
+
+# Debian's libopencv-imgproc-dev has no pkg-config file. OPENCV= leaves the peer out.
+OPENCV        ?= $(patsubst %/opencv2/imgproc.hpp,%,$(firstword $(wildcard \
+                     $(addsuffix /include/opencv4/opencv2/imgproc.hpp,/usr /usr/local))))
+OPENCV_CFLAGS  = $(if $(OPENCV),-DBENCH_OPENCV -isystem $(OPENCV))
+OPENCV_LIBS   ?= -lopencv_imgproc -lopencv_core -lstdc++
+
+BENCH_PROGRAM := $(BUILD)/bench/bench
+BENCH_SOURCES := $(wildcard bench/*.c bench/*/*.c)
+BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/obj/%.o)
+OPENCV_OBJECT := $(BUILD)/obj/bench/baseline/opencv.o
+BENCH_CFLAGS   = $(MPI_CFLAGS) $(OPENCV_CFLAGS) \
+    -DBENCH_PROGRAM_FLAGS='"$(strip $(PROGRAM_FLAGS) $(SANITIZERS) $(CFLAGS))"' \
+    -DBENCH_BASELINE_FLAGS='"$(strip $(BASELINE_FLAGS))"'
+
+.PHONY: bench bench-programs
+
+# Open MPI would bind a single rank to one core.
+bench: bench-programs ## time libskel against hand-written loops; CASES=jacobi,dot picks cases
+	@for ranks in $(BENCH_RANKS); do \
+	    env $$([ $$ranks = 1 ] && echo OMPI_MCA_hwloc_base_binding_policy=none) \
+	    $(MPIRUN) -np $$ranks $(BENCH_PROGRAM) --csv $(BUILD)/bench $(BENCH_OPTIONS) \
+	        $(if $(CASES),'$(CASES)') || exit; done
+
+bench-programs: $(if $(filter 1,$(MPI)),$(BENCH_PROGRAM)) ## build the benchmark without running it
+	$(if $(filter 1,$(MPI)),,$(error the benchmark's baselines call MPI: it needs MPI=1))
+
+# Like $(CONFIGURATION), for what only the benchmark depends on.
+BENCH_CONFIGURATION := $(BUILD)/bench/configuration
+$(BENCH_CONFIGURATION): FORCE | $(filter setup,$(MAKECMDGOALS))
+	@mkdir -p $(@D)
+	@echo '$(BASELINE_FLAGS) $(OPENCV)' | cmp -s - $@ || echo '$(BASELINE_FLAGS) $(OPENCV)' >$@
+
+# The workloads are compiled as any user's program is.
+$(BENCH_OBJECTS): $(BENCH_CONFIGURATION)
+$(BENCH_OBJECTS): OBJECT_FLAGS = $(BENCH_CFLAGS) $(if $(filter bench/workloads/%,$<),,-fopenmp) \
+    $(if $(filter bench/baseline/%,$<),$(BASELINE_FLAGS) $(if $(SANITIZE),$(SCALAR_IS_FINE)))
+
+# Sanitizers keep `omp simd` loops scalar, which clang reports. gcc ignores an unknown -Wno-.
+SCALAR_IS_FINE := -Wno-pass-failed
+
+# The C driver compiles the C++ file too, so that one OpenMP runtime serves the whole program.
+$(OPENCV_OBJECT): bench/baseline/opencv.cpp $(CONFIGURATION) $(BENCH_CONFIGURATION)
+	@mkdir -p $(@D)
+	$(filter-out -std=%,$(COMPILE)) -std=c++17 $(BASELINE_FLAGS) $(OPENCV_CFLAGS) -c $< -o $@
+
+$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) $(STATIC_LIBRARY)
+	$(LINK) $^ $(if $(OPENCV),$(OPENCV_LIBS)) $(PRIVATE_LIBS) -o $@
+
+$(addprefix lint/,$(BENCH_SOURCES)): TIDY_EXTRA = $(BENCH_CFLAGS)
+lint/bench/baseline/opencv.cpp: TIDY_FLAGS = -std=c++17 -fopenmp
+lint/bench/baseline/opencv.cpp: TIDY_EXTRA = $(OPENCV_CFLAGS)

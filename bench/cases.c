@@ -1,0 +1,58 @@
+/* The table of cases. */
+#include "workloads/workloads.h"
+
+/* clang-format off */
+#define ARRAY(n) {1, n, 1}
+#define MATRIX(rows, cols) {2, rows, cols}
+#define STEPS(libskel, baseline) .steps = (libskel), .baseline_steps = (baseline)
+#define LEVEL .target = 0.95
+#define HALF_THE_TIME .target = 2, .call_overhead = true
+
+/* Cases with a memory target come first, before anything can have been kept for reuse. */
+const bench_case bench_cases[] = {
+    {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2},
+    {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2},
+
+    {"life-packed",      &life_packed_workload,     MATRIX(16384, 16384), STEPS(200, 20), .target = 10},
+    {"life-bytes",       &life_bytes_workload,      MATRIX(16384, 16384), STEPS(64, 20),  .target = 2.5},
+    {"life-packed-odd",  &life_packed_workload,     MATRIX(16384, 16363), STEPS(200, 20)},
+    {"life-packed-rule", &highlife_packed_workload, MATRIX(16384, 16384), STEPS(100, 20)},
+
+    {"blur-5",           &blur_workload,            MATRIX(4000, 6000),   .radius = 5,  .target = 2},
+    {"blur-10",          &blur_workload,            MATRIX(4000, 6000),   .radius = 10, .target = 2},
+    {"blur-direct-5",    &blur_direct_workload,     MATRIX(4000, 6000),   .radius = 5},
+    {"blur-direct-10",   &blur_direct_workload,     MATRIX(4000, 6000),   .radius = 10},
+
+    {"map",              &map_workload,             ARRAY(1 << 26),       LEVEL},
+    {"map-in-place",     &map_in_place_workload,    ARRAY(1 << 26),       LEVEL},
+    {"zip",              &zip_workload,             ARRAY(1 << 26),       LEVEL},
+    {"fold-sum",         &sum_workload,             ARRAY(1 << 26),       LEVEL},
+    {"fold-max",         &max_workload,             ARRAY(1 << 26),       LEVEL},
+    {"argmin",           &argmin_workload,          ARRAY(1 << 26),       LEVEL},
+    {"dot",              &dot_workload,             ARRAY(1 << 26),       LEVEL},
+    {"sweep",            &sweep_workload,           MATRIX(8192, 8192),   LEVEL},
+
+    {"call-map",         &map_workload,             ARRAY(1000),          HALF_THE_TIME},
+    {"call-zip",         &zip_workload,             ARRAY(1000),          HALF_THE_TIME},
+    {"call-map-index",   &map_index_workload,       ARRAY(1000),          HALF_THE_TIME},
+    {"call-fold",        &sum_workload,             ARRAY(1000),          HALF_THE_TIME},
+    {"call-dot",         &dot_workload,             ARRAY(1000),          HALF_THE_TIME},
+    {"call-sweep-1d",    &sweep_1d_workload,        ARRAY(1000),          HALF_THE_TIME},
+    {"call-sweep-2d",    &sweep_workload,           MATRIX(25, 40),       HALF_THE_TIME},
+
+    {"pointer-map",      &pointer_map_workload,     .shape = ARRAY(1 << 24)},
+    {"pointer-fold",     &pointer_fold_workload,    .shape = ARRAY(1 << 24)},
+    {"pointer-sweep",    &pointer_sweep_workload,   .shape = MATRIX(4096, 4096)},
+
+    {"shape-jacobi-tiny", &jacobi_workload,         MATRIX(61, 67),       STEPS(1000, 1000)},
+    {"shape-jacobi-1000", &jacobi_workload,         MATRIX(1000, 1000),   STEPS(200, 200)},
+    {"shape-jacobi-odd",  &jacobi_workload,         MATRIX(5003, 4099),   STEPS(100, 25)},
+    {"shape-jacobi-thin", &jacobi_workload,         MATRIX(400000, 37),   STEPS(50, 25)},
+    {"shape-fold-thin",   &sum_workload,            .shape = MATRIX(400000, 37)},
+    {"shape-map-1e5",     &map_workload,            .shape = ARRAY(100000)},
+    {"shape-map-1e6",     &map_workload,            .shape = ARRAY(1000000)},
+    {"shape-iterate-1d",  &iterate_1d_workload,     ARRAY(1 << 24),       STEPS(100, 25)},
+};
+/* clang-format on */
+
+const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;

@@ -1,0 +1,31 @@
+/* Runs one case: checks that libskel and the baseline agree, then times them in turn. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "case.h"
+
+enum { MAX_REPETITIONS = 99 };
+
+typedef struct {
+    int repetitions;
+    double least_seconds; /* a shorter run is repeated within each repetition */
+} effort;
+
+typedef struct {
+    double median;
+    double spread; /* highest minus lowest, over the median */
+} rate;
+
+typedef struct {
+    const char *skipped; /* why, if the case did not run */
+    bool agreed;
+    const char *unit;
+    rate libskel, baseline;
+    double
+        peak_bytes; /* resident, of libskel on all ranks; NaN unless the case has such a target */
+} measurement;
+
+/* Collective. The result is the same on every rank. */
+measurement measure(const bench_case *spec, effort how);
+
+#endif
