@@ -1,0 +1,37 @@
+/* File formats by extension, and output files that appear whole or not at all. */
+#ifndef DEMOS_FILES_H
+#define DEMOS_FILES_H
+
+#include <limits.h>
+#include <stdio.h>
+
+typedef enum { FILE_NONE = 0, FILE_NPY = 1, FILE_PNG = 2, FILE_RLE = 4 } file_format;
+
+/* Collective. The format that the extension names, which must be among the `allowed` ones (their
+   bitwise or). FILE_NONE for a NULL path. */
+file_format file_format_of(const char *path, unsigned allowed);
+
+/* Collective. The same, after making sure that the file could be written. Call it before any long
+   computation. It leaves nothing behind. */
+file_format output_check(const char *path, unsigned allowed);
+
+/* A file being written under a temporary name beside its target. The calls below are for rank 0,
+   one file at a time, and report failure through demo_fail. */
+typedef struct {
+    FILE *stream;
+    const char *path;
+    char target[PATH_MAX]; /* `path` with symbolic links followed */
+} output_file;
+
+void output_open(output_file *file, const char *path);
+
+/* Fails if a write to the stream has. */
+void output_verify(output_file *file);
+
+/* Gives the file its name. */
+void output_commit(output_file *file);
+
+/* Removes the unfinished file and ends the program. */
+__attribute__((noreturn)) void output_fail(output_file *file, const char *cause);
+
+#endif

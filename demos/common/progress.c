@@ -1,0 +1,45 @@
+#include "demos/common/progress.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+/* Chunks double until they last this long, which makes the cost of restarting negligible. */
+static const double CHUNK_SECONDS = 0.2;
+static const char WIPE_LINE[] = "\r\033[K";
+
+demo_progress progress_start(int64_t total, int64_t granule, bool forced) {
+    bool shown = forced || isatty(STDERR_FILENO);
+    skel_broadcast(&shown, sizeof shown);
+    const double now = skel_time();
+    return (demo_progress){.total = total,
+                           .chunk = shown ? granule : total,
+                           .shown = shown,
+                           .started = now,
+                           .chunk_started = now};
+}
+
+/* Clocks differ between ranks, so rank 0 chooses the next chunk for all. */
+static void show_and_pace(demo_progress *run) {
+    const double now = skel_time(), done = (double)run->first / (double)run->total;
+    if (skel_rank() == 0)
+        fprintf(stderr, "%sstep %" PRId64 " of %" PRId64 " (%.0f%%), %.0f s left", WIPE_LINE,
+                run->first, run->total, 100 * done, (now - run->started) * (1 - done) / done);
+    if (now - run->chunk_started < CHUNK_SECONDS && run->chunk < run->total / 2) run->chunk *= 2;
+    run->chunk_started = now;
+    skel_broadcast(&run->chunk, sizeof run->chunk);
+}
+
+bool progress_next(demo_progress *run) {
+    run->first += run->count;
+    const int64_t left = run->total - run->first;
+    if (left > 0 && run->first > 0) show_and_pace(run);
+    run->count = left < run->chunk ? left : run->chunk;
+    return left > 0;
+}
+
+double progress_finish(const demo_progress *run) {
+    const double seconds = skel_time() - run->started;
+    if (run->shown && skel_rank() == 0) fputs(WIPE_LINE, stderr);
+    return seconds;
+}

@@ -1,0 +1,30 @@
+/* Times a run of steps, and cuts it into chunks if there is someone to show progress to.
+
+       demo_progress run = progress_start(steps, 1, flags.progress);
+       while (progress_next(&run)) advance(run.first, run.count);
+       const double seconds = progress_finish(&run);
+
+   All three calls are collective. */
+#ifndef DEMOS_PROGRESS_H
+#define DEMOS_PROGRESS_H
+
+#include <skel.h>
+
+typedef struct {
+    int64_t first, count; /* the steps to do now */
+    int64_t total, chunk;
+    bool shown;
+    double started, chunk_started;
+} demo_progress;
+
+/* Every chunk but the last is a multiple of `granule` steps. Progress is shown if rank 0's
+   standard error is a terminal, or if `forced`; otherwise there is one chunk. */
+demo_progress progress_start(int64_t total, int64_t granule, bool forced);
+
+/* Moves to the next chunk. False when none is left. */
+bool progress_next(demo_progress *run);
+
+/* Wipes the progress line and returns the seconds since the start. */
+double progress_finish(const demo_progress *run);
+
+#endif

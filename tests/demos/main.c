@@ -1,0 +1,24 @@
+/* Usage: demo-tests DEMO_FOLDER LAUNCHER. CK_RUN_SUITE picks one suite. */
+#include "tests/demos/suites.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+    if (argc != 3) {
+        fprintf(stderr, "usage: %s DEMO_FOLDER LAUNCHER\n", argv[0]);
+        return EXIT_FAILURE;
+    }
+    child_configure(argv[1], argv[2]);
+    if (most_ranks() == 1) puts("skipped: the demos on several ranks, as there is no MPI");
+
+    SRunner *runner = srunner_create(command_line_suite());
+    srunner_add_suite(runner, jacobi_suite());
+    srunner_add_suite(runner, life_suite());
+    srunner_add_suite(runner, rle_suite());
+    srunner_add_suite(runner, blur_suite());
+    srunner_run_all(runner, CK_ENV);
+    const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
+    srunner_free(runner);
+    return passed ? EXIT_SUCCESS : EXIT_FAILURE;
+}
