@@ -8,7 +8,7 @@
 #define LEVEL .target = 0.95
 #define HALF_THE_TIME .target = 2, .call_overhead = true
 
-/* Cases with a memory target come first, before anything can have been kept for reuse. */
+/* Cases with a memory target come first, before OpenCV can have kept any memory. */
 const bench_case bench_cases[] = {
     {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2},
     {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2},

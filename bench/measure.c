@@ -67,12 +67,15 @@ static trial new_trial(const bench_case *spec) {
     return t;
 }
 
-/* Runs libskel's side while the baseline has no memory. */
+/* Runs libskel's side while the baseline has no memory. Every peak counts from what was resident
+   before the first, so that it includes buffers which the library kept from an earlier case. */
 static double measure_peak_bytes(const bench_case *spec, const side *libskel) {
-    const double before = restart_peak_memory();
+    static double before_first = NAN;
+    const double resident = restart_peak_memory();
+    if (isnan(before_first)) before_first = resident;
     trial t = new_trial(spec);
     time_repetition(libskel, &t);
-    double bytes = peak_memory() - before;
+    double bytes = peak_memory() - before_first;
     free_trial(&t);
     MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     return bytes;
