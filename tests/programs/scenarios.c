@@ -1,0 +1,93 @@
+/* What only a process of its own can show. scripts/processes.sh names a scenario and judges the
+   exit status and the output. */
+#include <skel.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+SKEL_FN(float, negate, (in(float, x)), { return -x; })
+
+static bool is_last_rank(void) { return skel_rank() == skel_ranks() - 1; }
+
+static void healthy(void) {
+    skel_data *const a = skel_array(float, 10);
+    skel_fill(a, 2);
+    skel_map(a, negate(), a);
+    const float last = skel_get(float, a, 9);
+    skel_printf("result %g\n", last);
+}
+
+static void shapes_differ(void) {
+    skel_zip(skel_matrix(float, 512, 512), negate(), skel_matrix(float, 512, 256));
+}
+
+/* The other ranks go on into a collective call, where they would wait for ever. */
+static void one_rank_errs(void) {
+    skel_data *const a = skel_array(float, 10);
+    if (is_last_rank()) (void)skel_view_read(double, a);
+    (void)skel_checksum(a);
+}
+
+static void one_rank_objects(void) { skel_require(!is_last_rank(), "objection %d", 42); }
+
+static void out_of_memory(void) { (void)skel_matrix(double, 1L << 24, 1L << 24); }
+
+static void missing_file(void) { (void)skel_load(float, "absent.npy"); }
+
+static void unwritable_file(void) { skel_save(skel_array(float, 10), "absent/out.npy"); }
+
+static void read_two_away(const skel_cell *cell, void *context SKEL_UNUSED) {
+    skel_out(float, cell, 0) = skel_near(float, cell, 0, 0, 2);
+}
+
+static void pointer_beyond_radius(void) {
+    skel_data *const a = skel_matrix(float, 64, 64);
+    skel_stencil(a, skel_pointer(read_two_away, .radius = 1), a);
+}
+
+static void pointer_of_wrong_type(void) {
+    skel_data *const a = skel_matrix(double, 64, 64);
+    skel_stencil(a, skel_pointer(read_two_away, .radius = 2), a);
+}
+
+static void print_as_handled(const char *message, void *label) {
+    fprintf(stderr, "%s %s\n", (const char *)label, message);
+}
+
+static void handler_returns(void) {
+    skel_set_error_handler(print_as_handled, "handled");
+    shapes_differ();
+}
+
+static void before_init(void) { (void)skel_array(float, 1); }
+
+static void after_finalize(void) {
+    skel_data *const a = skel_array(float, 1);
+    skel_finalize();
+    skel_fill(a, 1);
+}
+
+#define SCENARIO(name)                                                                             \
+    { #name, name }
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} scenarios[] = {
+    SCENARIO(healthy),          SCENARIO(shapes_differ),         SCENARIO(one_rank_errs),
+    SCENARIO(one_rank_objects), SCENARIO(out_of_memory),         SCENARIO(missing_file),
+    SCENARIO(unwritable_file),  SCENARIO(pointer_beyond_radius), SCENARIO(pointer_of_wrong_type),
+    SCENARIO(handler_returns),  SCENARIO(before_init),           SCENARIO(after_finalize),
+};
+
+int main(int argc, char **argv) {
+    for (size_t k = 0; argc == 2 && k < sizeof scenarios / sizeof scenarios[0]; k++) {
+        if (strcmp(argv[1], scenarios[k].name) != 0) continue;
+        if (scenarios[k].run != before_init) skel_init(&argc, &argv);
+        scenarios[k].run();
+        skel_finalize();
+        return EXIT_SUCCESS;
+    }
+    fputs("usage: scenarios NAME\n", stderr);
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,63 @@
+# shellcheck shell=bash
+# What the test scripts share. tests.mk sets BUILD, CC, MAKE, MPI, MPIRUN and SANITIZE.
+set -u
+
+: "${BUILD:=build}" "${CC:=cc}" "${MAKE:=make}" "${MPI:=1}" "${SANITIZE:=}"
+: "${MPIRUN:=mpirun --oversubscribe}" "${TEST_TIMEOUT:=300}"
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+programs=$(realpath "$BUILD")/tests
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+export root programs
+
+# With more ranks and threads than cores, whoever waits must give the core away.
+export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
+
+passed=0 failed=0 skipped=0
+
+# launch RANKS PROGRAM [ARGUMENT...]: RANKS is a number, or "alone" for no launcher.
+launch() {
+    local ranks=$1 launcher
+    shift
+    if [[ $ranks == alone ]]; then
+        TEST_RANKS=1 timeout "$TEST_TIMEOUT" "$@" </dev/null
+        return
+    fi
+    read -ra launcher <<<"$MPIRUN"
+    # MPI itself leaks, from libraries that it has unloaded by the time of the report.
+    TEST_RANKS=$ranks ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 \
+        "${launcher[@]}" --timeout "$TEST_TIMEOUT" -np "$ranks" "$@" </dev/null
+}
+
+skip() {
+    echo "skipped: $1 ($2)"
+    skipped=$((skipped + 1))
+}
+
+# can_launch RANKS NAME: true, or records that NAME is skipped.
+can_launch() {
+    [[ $1 == alone || $MPI == 1 ]] && return
+    skip "$2" "built with MPI=$MPI"
+    return 1
+}
+
+# check NAME COMMAND...: one test, which passes if the command does. Shows its output if not.
+check() {
+    local name=$1
+    shift
+    if ("$@") >"$work/check.log" 2>&1; then
+        passed=$((passed + 1))
+    else
+        failed=$((failed + 1))
+        echo "FAILED: $name"
+        sed 's/^/    /' "$work/check.log"
+    fi
+}
+
+# Prints the counts, and is true if nothing failed.
+summarise() {
+    local note=
+    ((skipped)) && note=", $skipped skipped"
+    echo "$passed passed, $failed failed$note"
+    ((failed == 0))
+}

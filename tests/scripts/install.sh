@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Installs to a clean prefix and uses the library from there, as the README says.
+# shellcheck source=tests/scripts/common.sh
+source "$(dirname "$0")/common.sh"
+read -ra compiler <<<"$CC ${SANITIZE:+-fsanitize=$SANITIZE}"
+prefix=$work/prefix stage=$work/stage
+export PKG_CONFIG_PATH=$prefix/lib/pkgconfig SKEL_QUIET=1
+
+# make_at PREFIX DESTDIR TARGET
+make_at() { "$MAKE" -s -C "$root" PREFIX="$1" LIBDIR="$1/lib" DESTDIR="$2" "$3"; }
+
+files_under() { find "$1" ! -type d -printf '%P\n' | sort; }
+
+# builds_readme_example OUTPUT [PKG-CONFIG OPTION...]
+builds_readme_example() {
+    local flags
+    cd "$work" || return
+    awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$root/README.md" >example.c
+    read -ra flags < <(pkg-config --cflags --libs "${@:2}" skel)
+    "${compiler[@]}" -Wall -Wextra -Werror example.c "${flags[@]}" -o "$1" && rm example.c
+}
+
+needs_shared_library() { readelf -d "$work/$1" | grep 'NEEDED.*libskel'; }
+
+# prints_the_same RANKS PROGRAM: as the first one that ran.
+prints_the_same() {
+    cd "$work" && launch "$1" "./$2" >printed && [[ -s printed ]] || return
+    [[ -e first_printed ]] || cp printed first_printed
+    diff first_printed printed
+}
+
+runs_shared() {
+    builds_readme_example shared && needs_shared_library shared && prints_the_same alone shared
+}
+
+runs_static() {
+    rm "$prefix"/lib/libskel.so* && builds_readme_example static --static &&
+        ! needs_shared_library static && prints_the_same alone static
+}
+
+# exports_only_skel NM-ARGUMENT...: compilers add names of their own, which C cannot clash with.
+exports_only_skel() {
+    nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' >"$work/symbols" &&
+        grep -qx skel_init_at "$work/symbols" && ! grep -Ev '^(skel_|__|\.)' "$work/symbols"
+}
+
+stages() {
+    make_at "$work/final" "$stage" install && [[ ! -e $work/final ]] &&
+        diff <(files_under "$prefix") <(files_under "$stage$work/final") &&
+        grep -x "prefix=$work/final" "$stage$work/final/lib/pkgconfig/skel.pc"
+}
+
+uninstalls() { make_at "$work/final" "$stage" uninstall && ! files_under "$stage" | grep .; }
+
+check "make install" make_at "$prefix" "" install
+check "make install with DESTDIR" stages
+check "make uninstall" uninstalls
+check "the shared library exports only skel_ names" exports_only_skel -D "$prefix/lib/libskel.so"
+check "the static library exports only skel_ names" exports_only_skel "$prefix/lib/libskel.a"
+check "the README's example, shared" runs_shared
+can_launch 3 "the README's example on 3 ranks" &&
+    check "the README's example on 3 ranks" prints_the_same 3 shared
+check "the README's example, static" runs_static
+summarise

@@ -1,0 +1,62 @@
+/* A container of numbers beside the values that a serial loop says it should hold. */
+#ifndef TESTS_TWIN_H
+#define TESTS_TWIN_H
+
+#include "random.h"
+
+/* clang-format off */
+#define FOR_NUMBER_TYPES(apply)                                                                    \
+    apply(int8_t) apply(int16_t) apply(int32_t) apply(int64_t) apply(uint8_t) apply(uint16_t)      \
+    apply(uint32_t) apply(uint64_t) apply(float) apply(double)
+/* clang-format on */
+
+#define ARRAY(n) ((skel_shape){1, n, 1})
+#define MATRIX(rows, cols) ((skel_shape){2, rows, cols})
+
+/* A container of any type that lasts until the round ends. */
+#define container(T, shape)                                                                        \
+    keep((shape).dims == 1 ? skel_array(T, (shape).rows)                                           \
+                           : skel_matrix(T, (shape).rows, (shape).cols))
+
+typedef struct {
+    skel_data *data;
+    skel_kind kind;
+    skel_shape shape;
+    int64_t rows, cols, count; /* as user functions see it: an array is one row */
+    double *cells;             /* all of them, on every rank; each is exact in a double */
+} twin;
+
+/* Collective. Both last until the round ends. A new twin holds zeros. */
+twin *new_twin(skel_kind kind, skel_shape shape);
+twin *random_twin(skel_kind kind, skel_shape shape);
+
+skel_kind random_kind(void);
+
+/* Floating-point values vary in sign and size, so that the order of a sum shows in its bits. */
+double random_number(skel_kind kind);
+
+/* Local. The flat indices of the elements that this rank holds. */
+skel_range local_cells(const skel_data *data);
+
+/* Local. Writes this rank's part of the expected values into the container. */
+void upload(const twin *pair);
+
+/* Local. Expects this rank's part of the container to hold the expected values, bit for bit. */
+#define expect_match(pair) expect_match_at(HERE, #pair, pair)
+void expect_match_at(const skel_site *site, const char *what, const twin *pair);
+
+/* Local. The same two for any type without padding, given all the elements. */
+#define upload_elements(T, data, elements)                                                         \
+    (copy_local(data, skel_view_write(T, data), elements, sizeof(T)), skel_view_end(data))
+#define expect_elements(T, data, elements)                                                         \
+    (expect_local(HERE, data, skel_view_read(T, data), elements, sizeof(T)), skel_view_end(data))
+void copy_local(const skel_data *data, void *view, const void *elements, size_t size);
+void expect_local(const skel_site *site, const skel_data *data, const void *view,
+                  const void *elements, size_t size);
+
+/* The fold tree, level by level: within each row, then over the rows. There must be a cell. */
+double fold_tree(const double *cells, int64_t rows, int64_t cols, double (*join)(double, double));
+double add_floats(double a, double b);
+double add_doubles(double a, double b);
+
+#endif

@@ -1,0 +1,29 @@
+# The library's tests. tests/run lists the parts; tests/support/harness.c, the variables that
+# choose among the Check suites. For one suite: CK_RUN_SUITE=fold make test PARTS=3-ranks
+
+PARTS ?=
+
+TESTS_LEFT_OUT := $(if $(filter 1,$(MPI)),%_alone.c,%_mpi.c)
+SUITE_SOURCES  := $(filter-out $(TESTS_LEFT_OUT),$(wildcard tests/suites/*.c tests/support/*.c))
+TEST_MAINS     := $(filter-out $(TESTS_LEFT_OUT),$(wildcard tests/programs/*.c))
+TEST_PROGRAMS  := $(TEST_MAINS:tests/programs/%.c=$(BUILD)/tests/%)
+
+$(BUILD)/obj/tests/support/ranks_mpi.o $(BUILD)/obj/tests/programs/host_mpi.o: \
+    OBJECT_FLAGS = $(MPI_CFLAGS)
+$(BUILD)/obj/tests/support/harness.o: OBJECT_FLAGS = $(call package_cflags,check)
+lint/tests/support/harness.c: TIDY_EXTRA = $(call package_cflags,check)
+
+$(BUILD)/tests/suites: $(SUITE_SOURCES:%.c=$(BUILD)/obj/%.o) $(STATIC_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(call package_libs,check) $(PRIVATE_LIBS) -o $@
+
+$(TEST_PROGRAMS): $(BUILD)/tests/%: $(BUILD)/obj/tests/programs/%.o $(STATIC_LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(PRIVATE_LIBS) -o $@
+
+.PHONY: test test-programs
+test-programs: $(BUILD)/tests/suites $(TEST_PROGRAMS)
+
+test: library test-programs $(if $(PARTS),$(filter demos,$(PARTS)),demos) ## run all tests, or PARTS='alone 3-ranks install'
+	@BUILD='$(BUILD)' CC='$(CC)' MAKE='$(MAKE)' MPI='$(MPI)' MPIRUN='$(MPIRUN)' \
+	    SANITIZE='$(SANITIZE)' tests/run $(PARTS)
