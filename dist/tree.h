@@ -31,8 +31,8 @@ void skel_tree_place(skel_tree *tree, void *memory);
    at most `limit` cells. It lies within one row, or it is several whole rows. */
 int64_t skel_tree_next_run(const skel_tree *tree, skel_range cells, int64_t limit);
 
-/* Folds and adds such a run. `scratch` has skel_tree_scratch_bytes for at least as many cells. */
-void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, char *scratch);
+/* Folds and adds such a run. `memory` has skel_tree_scratch_bytes for at least as many cells. */
+void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, void *memory);
 size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells);
 
 /* Adds such a run by its folded value. */

@@ -65,7 +65,7 @@ static inline int64_t skel_pitch_for(int64_t cols, int64_t size) {
     return pitch * size % 512 == 0 ? pitch + skel_line_cells(size) : pitch;
 }
 
-/* Computes tile number `tile` of the plan. */
-void skel_wavefront_run(const void *plan, int64_t tile, skel_worker worker);
+/* Computes one tile. The context is the plan. */
+void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker);
 
 #endif

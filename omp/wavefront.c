@@ -167,10 +167,7 @@ static void stream(wavefront *w, bool polls) {
 void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
     const skel_plan *plan = context;
     const skel_pass *pass = plan->pass;
-    wavefront w;
-    w.plan = plan;
-    w.pass = pass;
-    w.scratch = worker.scratch;
+    wavefront w = {.plan = plan, .pass = pass, .scratch = worker.scratch};
     w.tile.rows = skel_slice(plan->region.rows, tile / plan->strips, plan->bands, 1);
     w.tile.cols =
         skel_slice(plan->region.cols, tile % plan->strips, plan->strips, plan->strip_granule);

@@ -104,7 +104,7 @@ static void evaluate(const skel_setting *setting, const skel_side *side, skel_re
                      int64_t row_shift, int64_t col_shift, const skel_window *window) {
     skel_kernel kernel;
     skel_kernel_prepare(&kernel, side->function);
-    compute_shifted(setting, &kernel, rect, (int64_t[]){row_shift, col_shift}, NULL, window);
+    compute_shifted(setting, &kernel, rect, (int64_t[]){row_shift, col_shift}, window, window);
 }
 
 static void fill_ghost_column(const skel_setting *setting, const skel_input *input, skel_range rows,

@@ -78,7 +78,8 @@ static void add_input(skel_stage *stage, const skel_type *type, const char *name
 
 static void add_whole(skel_program *program, skel_stage *stage, const skel_arg *arg) {
     const skel_data *data = stage->fn->whole[stage->whole_count++];
-    if (!data || !data->alive || data->views || !skel_same_type(&data->type, &arg->type)) {
+    if (!data) skel_fail("the argument %s of %s is NULL", arg->name, stage->name);
+    if (!data->alive || data->views || !skel_same_type(&data->type, &arg->type)) {
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
         skel_check_container(data, role.text, SKEL_READ);
         skel_check_type(data, &arg->type, role.text);
