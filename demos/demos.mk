@@ -1,7 +1,7 @@
 # Each demo is a folder of sources, linked with what it uses of demos/common.
 
 DEMOS         := jacobi life blur
-DEMO_PACKAGES := popt libpng
+DEMO_PACKAGES := popt libpng zlib
 DEMO_PROGRAMS := $(DEMOS:%=$(BUILD)/demos/%)
 DEMO_COMMON   := $(BUILD)/obj/demos/common.a
 demo_objects   = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard demos/$(1)/*.c))
@@ -23,7 +23,7 @@ $(DEMO_PROGRAMS): $(DEMO_COMMON) $(STATIC_LIBRARY)
 	    $(PRIVATE_LIBS) -o $@
 
 run: $(BUILD)/demos/jacobi ## solve a heat problem and write its picture
-	$(if $(filter 1,$(MPI)),$(MPIRUN) -np 2 --bind-to none) $< --size 384x640 --steps 60000 \
+	$(if $(filter 1,$(MPI)),$(MPIRUN) -np 2 --bind-to none) $< --size 320x512 --steps 100000 \
 	    --tolerance 1e-4 --output $(BUILD)/heat.png
 
 include tests/demos/demos-tests.mk

@@ -39,7 +39,8 @@ static blur_image grey_image(skel_data *plane, int depth, double white) {
 }
 
 blur_image image_load_npy(const char *path) {
-    skel_data *numbers = skel_load_any(path);
+    skel_data *numbers = skel_try_load_any(path);
+    if (!numbers) demo_fail("%s", skel_last_error());
     const skel_shape shape = skel_shape_of(numbers);
     if (shape.dims != 2) demo_fail("%s has one dimension, but an image needs two", path);
     if (shape.rows == 0 || shape.cols == 0)

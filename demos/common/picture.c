@@ -6,9 +6,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* zlib's default, 6, takes several times as long for files a little smaller. */
-enum { COMPRESSION_LEVEL = 2 };
+#include <zlib.h>
 
 typedef struct {
     const picture_format *format;
@@ -44,7 +42,8 @@ static void begin(writer *out, const char *path, int64_t height) {
 
     png_init_io(out->png, out->file.stream);
     png_set_user_limits(out->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_compression_level(out->png, COMPRESSION_LEVEL);
+    /* Smooth fields differ little from row to row, so zlib need only look for runs. */
+    png_set_compression_strategy(out->png, Z_RLE);
     png_set_filter(out->png, 0, format->depth < 8 ? PNG_FILTER_NONE : PNG_FILTER_UP);
     png_set_IHDR(out->png, out->info, (png_uint_32)format->width, (png_uint_32)height,
                  format->depth, colour_type(format), PNG_INTERLACE_NONE,
