@@ -13,6 +13,8 @@ export root programs
 # With more ranks and threads than cores, whoever waits must give the core away.
 export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
 
+export LSAN_OPTIONS=suppressions=$root/tests/scripts/leaks.supp:print_suppressions=0
+
 passed=0 failed=0 skipped=0
 
 # launch RANKS PROGRAM [ARGUMENT...]: RANKS is a number, or "alone" for no launcher.

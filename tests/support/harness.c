@@ -105,7 +105,6 @@ int main(int argc, char **argv) {
     srunner_run_all(runner, skel_rank() == 0 ? CK_ENV : CK_SILENT);
     const int run = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     srunner_free(runner);
-    skel_printf("%d passed, %d failed\n", run - failed, failed);
     fflush(stdout);
     skel_finalize();
     return failed || !run ? EXIT_FAILURE : EXIT_SUCCESS;
