@@ -11,6 +11,8 @@
 /* An element-wise stage over consecutive cells. An output may be exactly an input. */
 typedef struct {
     const skel_stage *stage; /* in a fold, NULL takes the first input as it is */
+    const skel_stage
+        *widening; /* in a fold, may convert the stage's result to the operator's type */
     int64_t grid_cols;
     skel_range cells; /* flat global indices */
     const char *in[SKEL_MAX_FIELDS];

@@ -7,7 +7,7 @@
 
 typedef struct {
     const skel_map_job *job;
-    skel_kernel kernel;
+    skel_kernel kernel, widening;
     int64_t task_count;
     int64_t granule; /* tasks are cut at multiples of this */
     int64_t chunk;   /* cells that pass through the scratch at once */
@@ -138,6 +138,7 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
     skel_tree tree = tree_of_task(r, task);
     if (task > 0) *tree.count = 0;
     const skel_type *type = &tree.op->type;
+    char *widened = worker.scratch + buffer_bytes(r, type);
     for (skel_range rest = cells_of_task(r, task); rest.begin < rest.end;) {
         const skel_range cells = {rest.begin,
                                   rest.begin + skel_tree_next_run(&tree, rest, r->chunk)};
@@ -146,7 +147,12 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
             compute(r, cells, (char *[SKEL_MAX_FIELDS]){worker.scratch});
         else
             elements = job->in[0] + (cells.begin - job->cells.begin) * (int64_t)type->size;
-        skel_tree_add_run(&tree, cells, elements, worker.scratch + buffer_bytes(r, type));
+        if (job->widening) {
+            skel_block block = {.rows = 1, .cols = skel_length(cells), .in = {elements}};
+            skel_kernel_run(&r->widening, &block, (char *[SKEL_MAX_FIELDS]){widened});
+            elements = widened;
+        }
+        skel_tree_add_run(&tree, cells, elements, widened + buffer_bytes(r, type));
         rest.begin = cells.end;
     }
 }
@@ -159,8 +165,9 @@ void skel_cpu_fold(skel_device *device SKEL_UNUSED, const skel_map_job *job, ske
         skel_kernel_prepare(&r.kernel, job->stage);
         kind += 3 * skel_kernel_kind(job->stage);
     }
+    if (job->widening) skel_kernel_prepare(&r.widening, job->widening);
     skel_tasks tasks = {.run = fold_task};
-    tasks.scratch_bytes = buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
+    tasks.scratch_bytes = 2 * buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
     share_out(&r, &tasks, kind);
 
     skel_memory trees = {0};

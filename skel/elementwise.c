@@ -9,6 +9,7 @@
 static void prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
     const skel_shape shape = program->model->shape;
     job->stage = program->stage_count ? program->stages : NULL;
+    job->widening = program->stage_count > 1 ? &program->stages[1] : NULL;
     job->grid_cols = skel_grid_of(shape).cols.end;
     job->cells = (skel_range){part.rows.begin * shape.cols, part.rows.end * shape.cols};
     for (int k = 0; k < (job->stage ? job->stage->input_count : 1); k++)
@@ -90,14 +91,21 @@ void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op o
         skel_fail("types differ: the operator works on %s, but the result is %s",
                   skel_say_type(&op.type).text, skel_say_type(&type).text);
 
+    const skel_fn *fn = &call->fn;
+    const skel_type *given = fn->form == SKEL_FN_NONE    ? &program.model->type
+                             : fn->form == SKEL_FN_MACRO ? &fn->info->result
+                                                         : &type;
     skel_fn widening;
-    if (call->fn.form != SKEL_FN_NONE)
-        skel_program_set_function(&program, &call->fn, &op.type);
-    else if (is_ready_made && skel_widening(program.model->type.kind, type.kind, &widening))
+    const bool widens = is_ready_made && skel_widening(given->kind, type.kind, &widening);
+    if (fn->form != SKEL_FN_NONE)
+        skel_program_set_function(&program, fn, widens ? given : &op.type);
+    else if (widens)
         skel_program_set_function(&program, &widening, &op.type);
     else
         skel_check_type(program.model, &type, "the result");
     skel_check_foldable(&program);
+    if (widens && fn->form != SKEL_FN_NONE)
+        skel_stage_describe(&program, &program.stages[program.stage_count++], &widening);
     skel_run_fold(&program, &op, result);
 }
 

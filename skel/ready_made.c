@@ -37,8 +37,8 @@
 /* Ties go to the left, so that the result does not depend on how -0 and 0 compare. */
 #define DEFINE_FOR_REAL(kind, T, Sum, least, greatest)                                             \
     SKEL_OP(T, sum_##T, (a, b), 0, { return (T)((Sum)a + (Sum)b); })                               \
-    SKEL_OP(T, min_##T, (a, b), greatest, { return (T)(((a <= b) | (a != a)) ? a : b); })            \
-    SKEL_OP(T, max_##T, (a, b), least, { return (T)(((a >= b) | (a != a)) ? a : b); })               \
+    SKEL_OP(T, min_##T, (a, b), greatest, { const T m = b < a ? b : a; return b != b ? b : m; })            \
+    SKEL_OP(T, max_##T, (a, b), least, { const T m = b > a ? b : a; return b != b ? b : m; })               \
     SKEL_FN(int64_t, index_if_equal_##T, (in(T, x), index(i), param(T, wanted)),                   \
             { return ((x == wanted) | (x != x)) ? i : INT64_MAX; })
 #define DEFINE_FOR_INTEGER(kind, T, Sum, least, greatest)                                          \
