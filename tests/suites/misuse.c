@@ -56,6 +56,15 @@ TEST(structs) {
     expect_refused(skel_get(particle, ranges, 0), "particle", "skel_range");
 }
 
+/* clang-format off */
+SKEL_CODE(typedef struct { int first, second, third; } triple;)
+/* clang-format on */
+SKEL_MEMBERS(triple, first, third)
+
+TEST(member_list_with_a_gap) {
+    expect_refused(skel_checksum(container(triple, ARRAY(3))), "SKEL_MEMBERS(triple");
+}
+
 TEST(numbers_that_do_not_fit) {
     skel_data *const bytes = container(uint8_t, ARRAY(3));
     expect_refused(skel_fill(bytes, 256), "256", "uint8");
@@ -85,6 +94,20 @@ TEST(matrix_functions_on_an_array) {
     skel_data *const line = container(float, ARRAY(6)), *const wide = container(double, ARRAY(6));
     expect_refused(skel_map_index(wide, row_number()), "row_number", "array");
     expect_refused(skel_stencil(line, above(), line, line), "above", "array");
+    expect_refused(skel_stencil(line, weigh(floats(3, 3)), line), "weigh", "array");
+    expect_refused(skel_stencil(line, weigh(floats(1, 3)), line, .top = SKEL_CLAMP), "array",
+                   "top");
+}
+
+TEST(functions_that_the_skeleton_cannot_run) {
+    skel_data *const a = floats(4, 4);
+    float sum;
+    expect_refused(skel_zip(a, above(), a, a), "above", "skel_stencil");
+    expect_refused(skel_zip_fold(&sum, skel_sum, above(), a, a), "above", "neighbours");
+    expect_refused(skel_map_fold(&sum, skel_sum, skel_chain(affine(1, 0), affine(1, 0)), a),
+                   "chain");
+    expect_refused(skel_stencil(a, skel_chain(twice(), affine(1, 0)), a), "affine", "2");
+    expect_refused(skel_map(a, skel_pointer(NULL), a), "function", "NULL");
 }
 
 TEST(borders) {
@@ -105,6 +128,8 @@ TEST(iteration_options) {
     skel_data *const a = floats(4, 4);
     expect_refused(skel_iterate(a, affine(1, 0), -1), "skel_iterate", "-1");
     expect_refused(skel_iterate(a, affine(1, 0), 5, .every = -2), "every", "-2");
+    expect_refused(skel_iterate(a, affine(1, 0), 5, .tolerance = NAN), "tolerance", "nan");
+    expect_refused(skel_iterate(a, affine(1, 0), 5, .first_step = -3), "first_step", "-3");
     expect_refused(skel_iterate(a, affine(1, 0), 5, .residual = affine(1, 0)), "affine");
 }
 
@@ -138,10 +163,12 @@ TEST(teams) {
     skel_team *const other = skel_team_split(0), *const everyone = skel_team_use(other);
     skel_data *const foreign = skel_matrix(float, 4, 4);
     expect_refused(skel_map(a, affine(1, 0), foreign), "team");
+    expect_refused(skel_stencil(foreign, weigh(a), foreign), "team");
     expect_refused(skel_team_free(other), "current");
     skel_team_use(everyone);
     skel_team_free(other);
     expect_refused(skel_rows(foreign), "freed");
+    expect_refused(skel_team_use(other), "team", "freed");
     expect_refused(skel_team_split(-1), "-1");
 }
 

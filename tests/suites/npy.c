@@ -52,6 +52,11 @@ static void expect_same_file(contents a, contents b) {
     if (expect(a.size == b.size)) expect_bytes(a.bytes, b.bytes, a.size);
 }
 
+typedef struct {
+    double mass, charge, spin, age;
+} other_particle;
+SKEL_MEMBERS(other_particle, mass, charge, spin, age)
+
 TEST(structs_keep_their_members) {
     skel_data *const x = container(particle, MATRIX(7, 5));
     fill_particles(x, 0x11);
@@ -61,6 +66,7 @@ TEST(structs_keep_their_members) {
     expect_particles(keep(skel_load(particle, path)));
     expect(skel_try_load(double, path) == NULL);
     expect(skel_try_load_any(path) == NULL);
+    expect(skel_try_load(other_particle, path) == NULL);
     remove_temporary_files();
 }
 
@@ -111,6 +117,17 @@ TEST(every_version_byte_order_and_layout_loads) {
         if (expect(skel_rows(x) == 3 && skel_cols(x) == 2))
             expect_elements(int16_t, x, ((int16_t[]){1, 2, 3, 4, 5, 262}));
     }
+    remove_temporary_files();
+}
+
+TEST(booleans_and_complex_numbers_load) {
+    const char *const path = temporary_path("built.npy");
+    write_file(path, build_file(1, HEADER("|b1", "False", "(3,)"), "\0\1\7", 3));
+    skel_data *const flags = keep(skel_load(bool, path));
+    expect_elements(bool, flags, ((bool[]){false, true, true}));
+    write_file(path, build_file(1, HEADER(">c8", "False", "(1,)"), "\x3f\x80\0\0\xc0\0\0\0", 8));
+    skel_data *const numbers = keep(skel_load(float _Complex, path));
+    expect_elements(float _Complex, numbers, ((float[]){1, -2}));
     remove_temporary_files();
 }
 

@@ -129,6 +129,14 @@ PROPERTY(struct_elements_and_a_struct_constant, 30) {
     skel_view_end(particles);
 }
 
+TEST(struct_border_is_zero_by_default) {
+    skel_data *const particles = container(particle, MATRIX(1, 1));
+    fill_particles(particles, 0xee);
+    skel_stencil(particles, drift(), particles);
+    expect_equal(skel_get(particle, particles, 0, 0).mass, 0);
+    expect_equal(skel_get(particle, particles, 0, 0).spin.x, 0);
+}
+
 SKEL_TAPS(float, convolve, (sum, in(uint8_t, x), weight(float, w)), 0.5f,
           { return sum + w * (float)x; })
 
