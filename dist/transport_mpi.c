@@ -55,7 +55,6 @@ static void release(skel_comm *comm) {
     free(comm);
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): requests complete in other functions */
 static skel_traffic *post(skel_comm *comm, const skel_message *messages, int count) {
     size_t pieces = 0;
     for (int k = 0; k < count; k++) pieces += (messages[k].size + PIECE - 1) / PIECE;
@@ -111,7 +110,6 @@ static skel_failure meet_failures(skel_comm *comm) {
     MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, comm->alarm, &request);
     return (skel_failure){false, !completes_within(&request, 0.3)};
 }
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 /* Unlike communication, file operations return their errors. */
 static bool succeeded(int code) {

@@ -123,6 +123,7 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
     const double overhead =
         MEMORY_PASS_STEPS + PASS_START_CELLS * plan.threads / (double)skel_area(pass->own);
     double depth = fmin(sqrt(overhead / overlap / pass->stage_count), DEEPEST);
+    depth = fmin(depth, 1 / overlap); /* however dear a pass, never more than twice the work */
     if (!plan.resident) {
         const int64_t step_bytes =
             (pass->reach[SKEL_ROWS] + skew_per_step(&plan)) * tile[SKEL_COLS] * cell_bytes(pass);

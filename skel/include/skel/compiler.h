@@ -25,7 +25,8 @@
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(clang loop unroll(disable))
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features), min_vector_width(512)))
 #else
-#define SKEL_TUNED __attribute__((optimize("O3", "fp-contract=off")))
+/* Partial redundancy elimination turns nested conditions into branches that do not vectorise. */
+#define SKEL_TUNED __attribute__((optimize("O3", "fp-contract=off", "no-tree-pre")))
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(GCC unroll 1)
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features ",prefer-vector-width=512")))
 #endif

@@ -1,5 +1,6 @@
 /* Arrays and matrices. A matrix is row-major, with its rows split over the ranks of a team in
-   order. For everything in this file, an array of n elements counts as n rows of one column. */
+   order; matrices with equally many rows are split alike. For everything in this file, an array of
+   n elements counts as n rows of one column. */
 #ifndef SKEL_CONTAINER_H
 #define SKEL_CONTAINER_H
 
