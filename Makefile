@@ -8,6 +8,12 @@ SANITIZE ?=
 WERROR   ?= 0
 CFLAGS   ?= -g1
 
+# CUDA needs only the toolkit's headers to build. Its libraries are opened at run time.
+CUDA_HOME ?= $(or $(patsubst %/bin/nvcc,%,$(realpath $(shell command -v nvcc))),/usr/local/cuda)
+CUDA_HEADERS := $(wildcard $(CUDA_HOME)/include/cuda.h $(CUDA_HOME)/include/nvrtc.h)
+CUDA      ?= $(if $(word 2,$(CUDA_HEADERS)),1,0)
+CUDA_CFLAGS := $(if $(filter 1,$(CUDA)),-idirafter $(CUDA_HOME)/include -DSKEL_CUDA_HOME='"$(CUDA_HOME)"')
+
 # Everything that asks pkg-config is expanded late, so that `make setup all` works.
 MPI_PACKAGE ?= ompi-c
 MPI_CFLAGS  ?= $(if $(filter 1,$(MPI)),$(call package_cflags,$(MPI_PACKAGE)))
@@ -31,14 +37,16 @@ SOURCE_FLAGS  := -std=gnu11 -D_GNU_SOURCE -I. -Iskel/include
 COMPILE        = $(CC) $(SOURCE_FLAGS) $(PROGRAM_FLAGS) $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) \
                  $(CFLAGS) -MMD -MP
 LINK           = $(CC) $(SANITIZERS) $(LDFLAGS)
-PRIVATE_LIBS   = -fopenmp $(MPI_LIBS) -lm
+PRIVATE_LIBS   = -fopenmp $(MPI_LIBS) -lm -ldl
 
 ifeq ($(MPI),1)
 LEFT_OUT := dist/launch_alone.c
 else
 LEFT_OUT := dist/launch_mpi.c dist/transport_mpi.c skel/interop_mpi.c
 endif
-LIBRARY_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard skel/*.c dist/*.c omp/*.c))
+CUDA_SOURCES    := $(filter-out cuda/absent.c,$(wildcard cuda/*.c))
+LIBRARY_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard skel/*.c dist/*.c omp/*.c)) \
+                   $(if $(filter 1,$(CUDA)),$(CUDA_SOURCES),cuda/absent.c)
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 STATIC_LIBRARY  := $(BUILD)/libskel.a
 SHARED_LIBRARY  := $(BUILD)/$(SONAME)
@@ -54,7 +62,7 @@ library: $(STATIC_LIBRARY) $(SHARED_LIBRARY) ## build the library alone
 CONFIGURATION := $(BUILD)/configuration
 $(CONFIGURATION): FORCE | $(filter setup,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS) MPI=$(MPI) $(MPI_LIBS)' >$@.new
+	@echo '$(COMPILE) $(LDFLAGS) MPI=$(MPI) $(MPI_LIBS) CUDA=$(CUDA) $(CUDA_HOME)' >$@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
 # OBJECT_FLAGS is set per folder or file.
@@ -63,7 +71,9 @@ $(BUILD)/obj/%.o: %.c $(CONFIGURATION)
 	$(COMPILE) $(OBJECT_FLAGS) -c $< -o $@
 
 $(LIBRARY_OBJECTS): OBJECT_FLAGS = -fPIC -fvisibility=hidden \
-    $(if $(filter omp/%,$<),-fopenmp) $(if $(filter %_mpi.c,$<),$(MPI_CFLAGS))
+    $(if $(filter omp/%,$<),-fopenmp) $(if $(filter %_mpi.c,$<),$(MPI_CFLAGS)) \
+    $(if $(filter cuda/%,$<),$(CUDA_CFLAGS))
+$(BUILD)/obj/cuda/embedded.o: $(wildcard cuda/kernels/*) dist/border.h
 
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@
@@ -73,6 +83,9 @@ $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(PRIVATE_LIBS) -o $@
 
 -include demos/demos.mk tests/tests.mk bench/bench.mk
+ifeq ($(CUDA),1)
+include tests/simulator/simulator.mk
+endif
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)
 
 setup: ## install the packages that building and testing need
@@ -97,7 +110,7 @@ uninstall: ## remove what install put there
 
 CODE_FILES = $(shell find skel dist omp cuda demos tests bench -type f \
                  \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh' \) 2>/dev/null)
-TIDY_FLAGS = $(SOURCE_FLAGS) -fopenmp $(MPI_CFLAGS)
+TIDY_FLAGS = $(SOURCE_FLAGS) -fopenmp $(MPI_CFLAGS) $(CUDA_CFLAGS)
 
 lint: lint-format $(addprefix lint/,$(filter %.c %.cpp,$(CODE_FILES))) ## check format and clang-tidy
 lint-format: FORCE | $(filter setup,$(MAKECMDGOALS))
@@ -116,13 +129,14 @@ info: ## show compilers, flags and what is switched on
 	@echo 'program flags  $(PROGRAM_FLAGS)'
 	@echo 'build flags    $(WARNINGS) $(SANITIZERS) $(CPPFLAGS) $(CFLAGS)'
 	@echo 'MPI            $(if $(filter 1,$(MPI)),on: $(MPI_LIBS); started by $(MPIRUN),off: MPI=$(MPI))'
+	@echo 'CUDA           $(if $(filter 1,$(CUDA)),on: headers in $(CUDA_HOME)/include,off: $(if $(word 2,$(CUDA_HEADERS)),CUDA=$(CUDA),no cuda.h and nvrtc.h in $(CUDA_HOME)/include; set CUDA_HOME))'
 	@echo 'build folder   $(BUILD)'
 	@echo 'prefix         $(PREFIX)'
 
 help: ## show this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 16
 	@echo 'Settings: CC, CFLAGS, BUILD, MPI=0, MPI_PACKAGE, MPIRUN, PREFIX, LIBDIR, DESTDIR,'
-	@echo '          SANITIZE=address,undefined, WERROR=1'
+	@echo '          CUDA=0, CUDA_HOME, SANITIZE=address,undefined, WERROR=1'
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)

@@ -27,9 +27,9 @@ skel_phrase skel_say_shape(skel_shape shape) {
 
 /* A long array is cut at multiples of a power of two, which keeps shares aligned and fold subtrees
    whole, at the cost of at most 1/256 in balance. */
-static int64_t granule_of(skel_shape shape, int ranks) {
+static int64_t granule_of(skel_shape shape, int shares) {
     if (shape.dims > 1) return 1;
-    return skel_highest_bit(skel_clamp(shape.rows / ranks / 256, 1, 1 << 16));
+    return skel_highest_bit(skel_clamp(shape.rows / shares / 256, 1, 1 << 16));
 }
 
 /* With room to spare for the padded positions of the fold tree. */
@@ -50,11 +50,13 @@ skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape) {
         made.row_bytes = shape.cols * (int64_t)type.size;
         /* With few rows, some ranks of the node have none. */
         const int holders = (int)skel_clamp(shape.rows, 1, team->ranks_on_node);
-        ok = skel_memory_new(&made.host, (size_t)(skel_length(made.local) * made.row_bytes),
-                             holders);
+        ok = skel_memory_new(&made.host, NULL, (size_t)(skel_length(made.local) * made.row_bytes),
+                             holders) &&
+             skel_data_settle(&made,
+                              granule_of(shape, team->ranks * (team->devices->gpu_count + 1)));
     }
     if (!skel_agree(team, ok)) {
-        skel_memory_free(&made.host);
+        skel_data_vacate(&made);
         skel_refuse("cannot hold %s elements of %s: %s", skel_say_shape(shape).text,
                     skel_say_type(&type).text, skel_last_error());
         return NULL;
@@ -72,8 +74,7 @@ skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape) {
 void skel_data_free(skel_data *data) {
     *(data->previous ? &data->previous->next : &living) = data->next;
     if (data->next) data->next->previous = data->previous;
-    skel_memory_free(&data->host);
-    skel_memory_free(&data->replica);
+    skel_data_vacate(data);
     free(data->bounds);
 
     *data = (skel_data){.alive = false};
@@ -87,6 +88,8 @@ void skel_data_free_team(const skel_team *team) {
         if (data->team == team) skel_data_free(data);
     }
 }
+
+bool skel_any_data_is_alive(void) { return living != NULL; }
 
 int skel_owner_of_row(const skel_data *data, int64_t row) {
     int low = 0, high = data->team->ranks - 1;

@@ -7,6 +7,15 @@
 #include "dist/memory.h"
 #include "dist/team.h"
 
+/* The rows that one GPU works on. At least one of their two copies is current. */
+typedef struct {
+    skel_range rows;
+    skel_memory memory;
+    bool current_on_host, current_on_gpu;
+    skel_memory whole; /* all rows, as they were after `whole_changes` changes */
+    int64_t whole_changes;
+} skel_share;
+
 struct skel_data {
     bool alive;
     skel_team *team;
@@ -15,14 +24,16 @@ struct skel_data {
     int64_t *bounds;  /* rank r has the rows from bounds[r] up to bounds[r + 1] */
     skel_range local; /* this rank's rows */
     int64_t row_bytes;
-    skel_memory host;
+    skel_memory host;   /* for all of the rank's rows; pages that are never touched cost nothing */
+    skel_share *shares; /* one per GPU; the CPU works on the rows before the first */
+    int64_t changes;    /* grows with every write */
 
     skel_memory replica; /* all rows, for use as a `whole` argument */
-    bool replica_stale;
-    const char *whole; /* the replica, or `host` where that has all rows and will not change */
+    int64_t replica_changes;
+    bool uses_replica; /* or else the rows themselves serve, as they are all here and will stay */
 
     int views;
-    bool view_writes;
+    bool view_writes, view_is_on_gpus;
     skel_data *previous, *next;
 };
 
@@ -32,6 +43,11 @@ skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape);
 /* Local. The handle stays recognisable as freed for a long while. */
 void skel_data_free(skel_data *data);
 void skel_data_free_team(const skel_team *team);
+bool skel_any_data_is_alive(void);
+
+/* Local. Shares a new container's rows among the devices. Fails through skel_refuse. */
+bool skel_data_settle(skel_data *data, int64_t granule);
+void skel_data_vacate(skel_data *data);
 
 skel_phrase skel_say_shape(skel_shape shape);
 
@@ -46,7 +62,7 @@ typedef struct {
     skel_range rows;
 } skel_part;
 
-enum { SKEL_MAX_PARTS = 17 };
+enum { SKEL_MAX_PARTS = 1 + SKEL_MAX_GPUS };
 
 typedef struct {
     int count;
@@ -54,7 +70,8 @@ typedef struct {
 } skel_parts;
 
 /* The parts that have rows, in order. Containers of one shape and team have the same parts.
-   `host_only` gives all of the rank's rows to the CPU. */
+   `host_only` gives all of the rank's rows to the CPU. The CPU's part is the first, so a loop that
+   starts work goes backwards, and the GPUs are busy while the CPU is. */
 void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts);
 
 typedef enum { SKEL_READ = 1, SKEL_OVERWRITE = 2, SKEL_MODIFY = 3 } skel_access;
@@ -64,12 +81,18 @@ char *skel_data_cells(skel_data *data, skel_part part, skel_access access);
 
 /* The same for any of this rank's rows, in host memory. */
 static inline char *skel_data_host_rows(skel_data *data, skel_range rows, skel_access access) {
-    return skel_data_cells(data, (skel_part){data->team->host, rows}, access);
+    return skel_data_cells(data, (skel_part){data->team->devices->host, rows}, access);
 }
+
+/* Local. One element of this rank, without moving the rest. */
+void skel_data_read_element(skel_data *data, int64_t row, int64_t col, void *element);
+void skel_data_write_element(skel_data *data, int64_t row, int64_t col, const void *element);
 
 /* A second buffer for a container's parts, which is written while the first is read. */
 typedef struct {
     skel_memory host;
+    int share_count; /* 0 if all parts are the CPU's */
+    skel_share shares[SKEL_MAX_GPUS];
 } skel_spare;
 
 void skel_spare_borrow(skel_spare *spare, const skel_data *data, const skel_parts *parts);
@@ -77,22 +100,22 @@ char *skel_spare_cells(const skel_spare *spare, const skel_data *data, skel_part
 /* Makes what was written the container's content. */
 void skel_spare_swap(skel_spare *spare, skel_data *data, const skel_parts *parts);
 /* What the spare holds after a swap, as a container to read until the next one. */
-skel_data skel_spare_as_data(const skel_spare *spare, const skel_data *data);
+skel_data skel_spare_as_data(skel_spare *spare, const skel_data *data);
 void skel_spare_hand_back(skel_spare *spare);
 
 /* Collective. Brings all rows to every rank if any have changed. With `snapshot`, they stay as they
    are while the container is written. */
 void skel_data_replicate(skel_data *data, bool snapshot);
 
-/* Local, after skel_data_replicate: all rows in a device's memory. */
+/* Local, after skel_data_replicate: all rows in a device's memory. Once it has been called for a
+   device, further calls change nothing, and threads may make them. */
 skel_whole skel_data_whole(skel_data *data, skel_device *device);
 
 /* Collective. Moves rows between the container and a buffer on rank 0. */
 void skel_data_scatter(skel_data *data, skel_range rows, const void *buffer);
 void skel_data_gather(skel_data *data, skel_range rows, void *buffer);
 
-/* Collective. Every rank gets, or gives, the element. */
+/* Collective. Every rank gets the element. */
 void skel_data_get(skel_data *data, int64_t row, int64_t col, void *element);
-void skel_data_set(skel_data *data, int64_t row, int64_t col, const void *element);
 
 #endif

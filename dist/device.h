@@ -56,6 +56,11 @@ typedef struct {
 } skel_pass;
 
 struct skel_device {
+    /* Its own memory, and host memory that it reaches quickly. NULL for the CPU. */
+    const skel_space *memory, *pinned;
+    bool is_reached_by_mpi;
+
+    /* Either side of a copy may be host memory. */
     void (*fill)(skel_device *device, char *cells, int64_t count, const void *element, size_t size);
     void (*copy)(skel_device *device, char *to, const char *from, size_t bytes);
     void (*map)(skel_device *device, const skel_map_job *job);
@@ -68,6 +73,18 @@ struct skel_device {
 
     /* Computes a region of the part. The sources cover all that it depends on. */
     void (*sweep)(skel_device *device, const skel_pass *pass, skel_rect region);
+
+    /* The rest is for GPUs only. */
+
+    /* Goes before `fold`, which then only waits and collects, so that all devices work at once. */
+    void (*start_fold)(skel_device *device, const skel_map_job *job, const skel_tree *tree);
+    void (*wait)(skel_device *device);
+
+    /* A copy from or to anywhere that runs beside the other work, in no order with it. */
+    void (*transfer)(skel_device *device, char *to, const char *from, size_t bytes);
+    void (*wait_for_transfers)(skel_device *device);
 };
+
+static inline bool skel_is_gpu(const skel_device *device) { return device->memory != NULL; }
 
 #endif

@@ -96,6 +96,12 @@ void *skel_allocate(size_t count, size_t size) {
     return memory;
 }
 
+FILE *skel_open_text(char **text, size_t *size) {
+    FILE *stream = open_memstream(text, size);
+    if (!stream) skel_fail("out of memory");
+    return stream;
+}
+
 skel_phrase skel_say(const char *format, ...) {
     skel_phrase phrase;
     va_list arguments;

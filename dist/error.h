@@ -4,6 +4,7 @@
 
 #include <skel/runtime.h>
 #include <stdarg.h>
+#include <stdio.h>
 
 enum { SKEL_MESSAGE_BYTES = 4096 };
 
@@ -33,6 +34,9 @@ SKEL_PRINTF(1) void skel_notice(const char *format, ...);
 
 /* Zeroed memory for bookkeeping, to be given to free. Failure is fatal. */
 __attribute__((returns_nonnull)) void *skel_allocate(size_t count, size_t size);
+
+/* A stream into memory. After fclose, *text is for the caller to free. */
+FILE *skel_open_text(char **text, size_t *size);
 
 /* A few words for a message, returned by value. */
 typedef struct {

@@ -6,14 +6,16 @@
 
 typedef struct skel_halo skel_halo;
 
-/* Local. Plans for `depth` rows on both sides of each part, however many ranks those span. NULL,
+/* Local. Plans for `depth` rows on both sides of each part, however many parts those span. NULL,
    which the other functions accept, if nothing is needed. */
 skel_halo *skel_halo_new(skel_data *data, const skel_parts *parts, int64_t depth, bool wraps);
 void skel_halo_free(skel_halo *halo);
 
 /* Collective, in the same order on all ranks. From begin to end the halos may not be read and the
-   container may not be written. `advance` keeps the messages moving. */
+   container may not be written. `begin` starts the copies off the GPUs, so give those their work
+   before `send`, which waits for the copies. `advance` keeps the messages moving. */
 void skel_halo_begin(skel_halo *halo);
+void skel_halo_send(skel_halo *halo);
 void skel_halo_advance(skel_halo *halo);
 void skel_halo_end(skel_halo *halo);
 

@@ -12,6 +12,8 @@ skel_group skel_join_launch(int *argc SKEL_UNUSED, char ***argv SKEL_UNUSED,
 
 void skel_leave_launch(void) {}
 
+bool skel_mpi_reaches_gpus(void) { return false; }
+
 bool skel_leads_launch(void) { return true; }
 
 void skel_end_launch(skel_comm *comm SKEL_UNUSED, skel_failure failure SKEL_UNUSED) {

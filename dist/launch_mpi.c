@@ -35,6 +35,13 @@ void skel_leave_launch(void) {
     started_here = false;
 }
 
+/* An extension of Open MPI, and of MPICH since version 4. */
+__attribute__((weak, visibility("default"))) int MPIX_Query_cuda_support(void); /* NOLINT */
+
+bool skel_mpi_reaches_gpus(void) {
+    return skel_mpi_is_running() && MPIX_Query_cuda_support && MPIX_Query_cuda_support();
+}
+
 bool skel_leads_launch(void) { return skel_launcher_rank() <= 0; }
 
 void skel_end_launch(skel_comm *comm, skel_failure failure) {

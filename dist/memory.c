@@ -15,8 +15,8 @@ enum {
     STAGGER_STEP = 4096 + 4 * SKEL_CACHE_LINE,
     STAGGER_COUNT = 16,
     MAPPING_SLACK = 2 * HUGE_PAGE + STAGGER_STEP * STAGGER_COUNT,
-    KEPT_BLOCKS = 64,
-    KEPT_BYTES_WHILE_GROWING = 64 << 20
+    KEPT_BLOCKS = 128,
+    ALWAYS_KEPT_BYTES = 64 << 20
 };
 
 static size_t bytes_held;
@@ -67,15 +67,18 @@ static skel_memory take_kept(int k) {
     return memory;
 }
 
-static void keep_at_most(int blocks, size_t bytes) {
-    size_t total = 0;
+static void drop_kept(int k) {
+    skel_memory dropped = take_kept(k);
+    skel_memory_free(&dropped);
+}
+
+static void keep_at_most(const skel_space *space, size_t bytes) {
     for (int k = kept_count - 1; k >= 0; k--) {
-        if (kept_count - k <= blocks && total + kept[k].size <= bytes) {
-            total += kept[k].size;
-        } else {
-            skel_memory dropped = take_kept(k);
-            skel_memory_free(&dropped);
-        }
+        if (kept[k].space != space) continue;
+        if (kept[k].size <= bytes)
+            bytes -= kept[k].size;
+        else
+            drop_kept(k);
     }
 }
 
@@ -98,46 +101,70 @@ static bool take_from_heap(skel_memory *memory) {
     return true;
 }
 
-bool skel_memory_new(skel_memory *memory, size_t size, int ranks_on_node) {
-    keep_at_most(KEPT_BLOCKS, KEPT_BYTES_WHILE_GROWING);
-    *memory = (skel_memory){0};
-    const double wanted = (double)size * ranks_on_node, held = (double)bytes_held * ranks_on_node;
+static bool take_from_host(skel_memory *memory, int ranks_on_node) {
+    const double wanted = (double)memory->size * ranks_on_node,
+                 held = (double)bytes_held * ranks_on_node;
     if (wanted + held > node_capacity())
         return skel_refuse("not enough memory: a node with %s would need %s on top of %s in use",
                            skel_say_bytes(node_capacity()).text, skel_say_bytes(wanted).text,
                            skel_say_bytes(held).text);
-    skel_memory fresh = {.size = size};
-    if (!(size >= HUGE_PAGE / 2 ? map_pages(&fresh) : take_from_heap(&fresh)))
-        return skel_refuse("not enough memory for %s: %s", skel_say_bytes((double)size).text,
-                           strerror(errno));
-    bytes_held += size;
-    *memory = fresh;
+    if (!(memory->size >= HUGE_PAGE / 2 ? map_pages(memory) : take_from_heap(memory)))
+        return skel_refuse("not enough memory for %s: %s",
+                           skel_say_bytes((double)memory->size).text, strerror(errno));
+    bytes_held += memory->size;
     return true;
 }
 
+/* Keeps `kept_bytes` of what has been handed back, or nothing if the room is needed. */
+static bool obtain(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node,
+                   size_t kept_bytes) {
+    for (int attempt = 0; attempt < 2; attempt++) {
+        keep_at_most(space, attempt == 0 ? kept_bytes : 0);
+        *memory = (skel_memory){.size = size, .space = space};
+        if (space) memory->bytes = space->allocate(space, size ? size : 1);
+        if (space ? memory->bytes != NULL : take_from_host(memory, ranks_on_node)) return true;
+    }
+    *memory = (skel_memory){0};
+    return false;
+}
+
+bool skel_memory_new(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node) {
+    return obtain(memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES);
+}
+
 void skel_memory_free(skel_memory *memory) {
-    if (memory->mapping)
+    if (memory->space)
+        memory->space->release(memory->space, memory->bytes);
+    else if (memory->mapping)
         munmap(memory->mapping, memory->size + MAPPING_SLACK);
     else
         free(memory->bytes);
-    bytes_held -= memory->size;
+    if (!memory->space) bytes_held -= memory->size;
     *memory = (skel_memory){0};
 }
 
-skel_memory skel_memory_borrow(size_t size, int ranks_on_node) {
-    for (int k = kept_count - 1; k >= 0; k--)
+/* Calls on the levels of a multigrid take turns, so blocks of a few other sizes are worth keeping.
+ */
+skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node) {
+    size_t largest = 0;
+    for (int k = kept_count - 1; k >= 0; k--) {
+        if (kept[k].space != space) continue;
         if (kept[k].size == size) return take_kept(k);
+        if (kept[k].size > largest) largest = kept[k].size;
+    }
     skel_memory memory;
-    if (!skel_memory_new(&memory, size, ranks_on_node))
+    if (!obtain(&memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES + largest + largest / 2))
         skel_fail("no room for a working copy: %s", skel_last_error());
     return memory;
 }
 
 void skel_memory_hand_back(skel_memory *memory) {
     if (!memory->bytes) return;
-    if (kept_count == KEPT_BLOCKS) keep_at_most(KEPT_BLOCKS - 1, SIZE_MAX);
+    if (kept_count == KEPT_BLOCKS) drop_kept(0);
     kept[kept_count++] = *memory;
     *memory = (skel_memory){0};
 }
 
-void skel_memory_drop_kept(void) { keep_at_most(0, 0); }
+void skel_memory_drop_kept(void) {
+    while (kept_count > 0) drop_kept(kept_count - 1);
+}

@@ -1,24 +1,34 @@
-/* Host memory for elements: aligned to a cache line, and on huge pages when large. */
+/* Memory for elements. On the host it is aligned to a cache line, and on huge pages when large. */
 #ifndef SKEL_DIST_MEMORY_H
 #define SKEL_DIST_MEMORY_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A kind of memory that a GPU provides. Below, a NULL space is ordinary host memory. */
+typedef struct skel_space {
+    struct skel_device *device;
+    char *(*allocate)(const struct skel_space *space, size_t size); /* NULL through skel_refuse */
+    void (*release)(const struct skel_space *space, char *bytes);
+} skel_space;
+
 typedef struct {
     char *bytes;
     size_t size;
-    void *mapping; /* NULL if `bytes` is from the heap */
+    const skel_space *space;
+    void *mapping; /* of large host memory */
 } skel_memory;
 
-/* Zeroed memory. Refused (skel_refuse) if `ranks_on_node` ranks that each hold as much as this one
-   would not fit in the node, since the system would grant it and kill the job later. */
-bool skel_memory_new(skel_memory *memory, size_t size, int ranks_on_node);
+/* Host memory is zeroed. It is refused (skel_refuse) if `ranks_on_node` ranks that each hold as
+   much as this one would not fit in the node, since the system would grant it and kill the job
+   later. */
+bool skel_memory_new(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node);
 void skel_memory_free(skel_memory *memory);
 
 /* Working memory with any content. What is handed back is kept for the next call, which then does
-   not pay for page faults. Failure is fatal. */
-skel_memory skel_memory_borrow(size_t size, int ranks_on_node);
+   not pay for allocation and page faults. A GPU's may be handed back while its queued work still
+   uses it. Failure is fatal. */
+skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node);
 void skel_memory_hand_back(skel_memory *memory);
 void skel_memory_drop_kept(void);
 

@@ -10,12 +10,6 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as 
 static const char SIGNATURE[6] = {'\x93', 'N', 'U', 'M', 'P', 'Y'};
 enum { DATA_ALIGNMENT = 64, VERSION_1_PREFIX = 10 };
 
-static FILE *open_text(char **text, size_t *size) {
-    FILE *stream = open_memstream(text, size);
-    if (!stream) skel_fail("out of memory");
-    return stream;
-}
-
 static void write_number_type(FILE *text, skel_kind kind) {
     const size_t size = skel_kinds[kind].type.size;
     fprintf(text, "'%c%c%zu'", size == 1 ? '|' : '<', skel_kinds[kind].letter, size);
@@ -46,7 +40,7 @@ static void write_type(FILE *text, const skel_type *type) {
 
 char *skel_npy_format(const skel_type *type, skel_shape shape, size_t *size) {
     char *bytes;
-    FILE *text = open_text(&bytes, size);
+    FILE *text = skel_open_text(&bytes, size);
     fwrite(SIGNATURE, 1, sizeof SIGNATURE, text);
     fwrite("\1\0\0\0", 1, 4, text);
     fputs("{'descr': ", text);
@@ -115,7 +109,7 @@ static bool parse_shape(const char *text, skel_shape *shape) {
 static bool is_struct(const char *text, const skel_type *type) {
     char *written;
     size_t size;
-    FILE *stream = open_text(&written, &size);
+    FILE *stream = skel_open_text(&written, &size);
     write_type(stream, type);
     fclose(stream);
     char *wanted = squeezed(written, size);

@@ -18,11 +18,24 @@ typedef struct {
     const char *choices[5]; /* the value is the position of one of these, or */
     int64_t least, most;    /* a whole number in this range */
     int64_t fallback;
-    bool configured;
+    double *fraction; /* in place of `value`, */
+    char *text;       /* or this */
+    bool picks_devices, configured;
 } setting;
 
 static setting table[] = {
-    {"SKEL_BACKEND", &skel_settings.backend, .choices = {"auto", "omp", "cuda"}},
+    {"SKEL_BACKEND", &skel_settings.backend, .choices = {"auto", "omp", "cuda"},
+     .picks_devices = true},
+    {"SKEL_DEVICES", .text = skel_settings.devices, .picks_devices = true},
+    {"SKEL_CPU_SHARE", .fraction = &skel_settings.cpu_share, .picks_devices = true},
+    {"SKEL_GPU_MPI", &skel_settings.stages_mpi, .choices = {"auto", "staged"},
+     .picks_devices = true},
+    {"SKEL_GPU_MEMORY", &skel_settings.gpu_memory,
+     .choices = {"auto", "registers", "shared", "global"}},
+    {"SKEL_GPU_TILE_ROWS", &skel_settings.gpu_tile_rows, .least = 1, .most = 1 << 16},
+    {"SKEL_GPU_TILE_COLS", &skel_settings.gpu_tile_cols, .least = 1, .most = 1 << 16},
+    {"SKEL_CACHE", .text = skel_settings.cache},
+    {"SKEL_CUDA_CHECK", .text = skel_settings.cuda_check},
     {"SKEL_THREADS", &skel_settings.threads, .least = 1, .most = 4096},
     {"SKEL_ISA", &skel_settings.isa, .choices = {"auto", "base", "avx2", "avx512"}},
     {"SKEL_GRAIN", &skel_settings.grain, .most = 1000000000, .fallback = DEFAULT_GRAIN},
@@ -64,7 +77,30 @@ static bool choose(setting *s, const char *text) {
     return skel_refuse("%s is \"%s\", but must be one of %s", s->name, text, list);
 }
 
+/* By hand, since strtod would follow the program's locale. */
+static bool parse_fraction(setting *s, const char *text) {
+    double digits = 0, scale = 1;
+    const char *c = text;
+    for (; *c >= '0' && *c <= '9'; c++) digits = 10 * digits + (*c - '0');
+    for (c += *c == '.'; *c >= '0' && *c <= '9'; c++) {
+        digits = 10 * digits + (*c - '0');
+        scale *= 10;
+    }
+    if (*c || !(digits / scale <= 1))
+        return skel_refuse("%s is \"%s\", but must be a fraction from 0 to 1, such as 0.25",
+                           s->name, text);
+    *s->fraction = digits / scale;
+    return true;
+}
+
 static bool parse(setting *s, const char *text) {
+    if (s->fraction) return parse_fraction(s, text ? text : "");
+    if (s->text) {
+        if (text && strlen(text) >= SKEL_SETTING_BYTES)
+            return skel_refuse("%s is longer than %d bytes", s->name, SKEL_SETTING_BYTES - 1);
+        snprintf(s->text, SKEL_SETTING_BYTES, "%s", text ? text : "");
+        return true;
+    }
     if (!text || !*text) {
         *s->value = s->fallback;
         return true;
@@ -100,6 +136,26 @@ void skel_settings_report_unknown(void) {
             skel_notice("ignoring the unknown setting %.*s; the settings are %s", (int)length,
                         *entry, known_names());
     }
+}
+
+bool skel_setting_picks_devices(const char *name) {
+    const setting *s = name ? find(name, strlen(name)) : NULL;
+    return s && s->picks_devices;
+}
+
+void skel_print_plan(const char *format, ...) {
+    enum { REMEMBERED = 16, LINE_BYTES = 256 };
+    static char shown[REMEMBERED][LINE_BYTES];
+    static unsigned next;
+    char line[LINE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    for (int k = 0; k < REMEMBERED; k++)
+        if (strcmp(shown[k], line) == 0) return;
+    memcpy(shown[next++ % REMEMBERED], line, strlen(line) + 1);
+    fprintf(stderr, "skel: %s\n", line);
 }
 
 static int processor_isa(void) {

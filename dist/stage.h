@@ -33,11 +33,17 @@ struct skel_stage {
     const skel_fn *fn;
     const char *name;
     int input_count, output_count, whole_count;
-    bool uses_index, uses_row_and_col, uses_step, is_taps;
+    bool uses_index, uses_row_and_col, is_taps;
     int64_t radius[SKEL_AXES]; /* the largest of its inputs' */
     const skel_type *output[SKEL_MAX_FIELDS];
     skel_input input[SKEL_MAX_FIELDS];
 };
+
+/* What a function's own arguments say, before any call; for NULL, a stage without fields. */
+void skel_stage_outline(skel_stage *stage, const skel_fn_info *function);
+
+void skel_stage_add_input(skel_stage *stage, const skel_type *type, const char *name,
+                          int64_t row_radius, int64_t col_radius);
 
 static inline bool skel_reads_neighbours(const int64_t radius[SKEL_AXES]) {
     return radius[SKEL_ROWS] > 0 || radius[SKEL_COLS] > 0;

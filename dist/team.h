@@ -3,14 +3,20 @@
 #define SKEL_DIST_TEAM_H
 
 #include "dist/transport.h"
-#include <skel/container.h>
+#include <skel/gpu.h>
 
 typedef struct skel_device skel_device;
+
+typedef struct {
+    skel_device *host, *gpus[SKEL_MAX_GPUS];
+    int gpu_count;
+    double cpu_share; /* of the rows, if there are GPUs */
+} skel_devices;
 
 struct skel_team {
     SKEL_GROUP_MEMBERS;
     int ranks_on_node;
-    skel_device *host;
+    const skel_devices *devices;
     skel_team *next;
 };
 

@@ -80,6 +80,9 @@ bool skel_leads_launch(void);
 /* Ends all processes with a failure status. The group, if any, is where the failure was met. */
 __attribute__((noreturn)) void skel_end_launch(skel_comm *comm, skel_failure failure);
 
+/* Whether MPI is running and says that it takes pointers to GPU memory. */
+bool skel_mpi_reaches_gpus(void);
+
 /* What a launcher has put in the environment, or -1 without one. */
 int skel_launcher_rank(void);
 

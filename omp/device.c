@@ -1,6 +1,7 @@
 #include "omp/device.h"
 
 skel_device skel_cpu = {
+    .is_reached_by_mpi = true,
     .fill = skel_cpu_fill,
     .copy = skel_cpu_copy,
     .map = skel_cpu_map,

@@ -172,7 +172,7 @@ void skel_cpu_fold(skel_device *device SKEL_UNUSED, const skel_map_job *job, ske
 
     skel_memory trees = {0};
     if (tasks.count > 1)
-        trees = skel_memory_borrow((size_t)(tasks.count - 1) * skel_tree_bytes(tree), 1);
+        trees = skel_memory_borrow(NULL, (size_t)(tasks.count - 1) * skel_tree_bytes(tree), 1);
     r.task_trees = trees.bytes;
     skel_run_tasks(&tasks);
     for (int64_t task = 1; task < tasks.count; task++) {

@@ -4,7 +4,6 @@
 #include "omp/device.h"
 #include "omp/machine.h"
 #include <math.h>
-#include <stdio.h>
 
 enum {
     ROWS_IN_L1 = 24, /* a strip is this narrow, so that a batch and its neighbours fit */
@@ -201,25 +200,16 @@ static void lay_out_memory(skel_plan *plan) {
     }
 }
 
-static void show(const skel_plan *plan) {
-    static uintptr_t shown;
-    const uintptr_t this_one = plan->work.kind + (uintptr_t)plan->pass->steps;
-    if (shown == this_one) return;
-    shown = this_one;
-    fprintf(stderr,
-            "skel: %s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "
-            "threads, %s of tiles each\n",
-            plan->pass->stages->name, skel_length(plan->region.rows),
-            skel_length(plan->region.cols), plan->pass->steps, plan->bands, plan->strips,
-            plan->batch_rows, plan->threads, skel_say_bytes((double)plan->scratch_bytes).text);
-}
-
 void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan->kernels[s], &pass->stages[s]);
-    if (skel_settings.show_plan) show(plan);
+    skel_show_plan("%s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "
+                   "threads, %s of tiles each",
+                   pass->stages->name, skel_length(region.rows), skel_length(region.cols),
+                   pass->steps, plan->bands, plan->strips, plan->batch_rows, plan->threads,
+                   skel_say_bytes((double)plan->scratch_bytes).text);
 }
 
 void skel_cpu_sweep(skel_device *device SKEL_UNUSED, const skel_pass *pass, skel_rect region) {

@@ -63,7 +63,7 @@ static skel_memory thread_memory;
 static void reserve(size_t bytes) {
     if (bytes <= thread_memory.size) return;
     skel_memory_free(&thread_memory);
-    if (!skel_memory_new(&thread_memory, bytes, 1))
+    if (!skel_memory_new(&thread_memory, NULL, bytes, 1))
         skel_fail("no room for tiles: %s", skel_last_error());
 }
 

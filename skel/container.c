@@ -60,9 +60,10 @@ void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
     const void *element = skel_convert(value, &data->type, &room, "the value");
     skel_parts parts;
     skel_data_parts(data, false, &parts);
-    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++)
-        p->device->fill(p->device, skel_data_cells(data, *p, SKEL_OVERWRITE),
-                        skel_length(p->rows) * data->shape.cols, element, data->type.size);
+    for (int k = parts.count - 1; k >= 0; k--)
+        parts.at[k].device->fill(
+            parts.at[k].device, skel_data_cells(data, parts.at[k], SKEL_OVERWRITE),
+            skel_length(parts.at[k].rows) * data->shape.cols, element, data->type.size);
 }
 
 void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
@@ -74,10 +75,11 @@ void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
     if (to == from) return;
     skel_parts parts;
     skel_data_parts(to, false, &parts);
-    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++)
-        p->device->copy(p->device, skel_data_cells(to, *p, SKEL_OVERWRITE),
-                        skel_data_cells(from, *p, SKEL_READ),
-                        (size_t)(skel_length(p->rows) * to->row_bytes));
+    for (int k = parts.count - 1; k >= 0; k--)
+        parts.at[k].device->copy(parts.at[k].device,
+                                 skel_data_cells(to, parts.at[k], SKEL_OVERWRITE),
+                                 skel_data_cells(from, parts.at[k], SKEL_READ),
+                                 (size_t)(skel_length(parts.at[k].rows) * to->row_bytes));
 }
 
 static void check_position(const skel_data *data, skel_position position) {
@@ -105,8 +107,9 @@ void skel_set_at(const skel_site *site, skel_data *data, skel_position position,
     enter_with(site, data, SKEL_MODIFY);
     check_position(data, position);
     skel_number room;
-    skel_data_set(data, position.at[0], position.at[1],
-                  skel_convert(value, &data->type, &room, "the value"));
+    const void *element = skel_convert(value, &data->type, &room, "the value");
+    if (skel_has(data->local, position.at[0]))
+        skel_data_write_element(data, position.at[0], position.at[1], element);
 }
 
 void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
@@ -115,6 +118,7 @@ void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool 
     skel_check_type(data, &type, "the type asked for");
     data->views++;
     data->view_writes = writes;
+    data->view_is_on_gpus = false;
     return skel_data_host_rows(data, data->local, access);
 }
 

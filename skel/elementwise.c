@@ -19,13 +19,13 @@ static void prepare_job(const skel_program *program, skel_part part, skel_map_jo
 }
 
 void skel_run_map(const skel_program *program) {
-    skel_program_replicate(program);
     skel_parts parts;
     skel_data_parts(program->model, program->host_only, &parts);
-    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++) {
+    skel_program_replicate(program, &parts);
+    for (int p = parts.count - 1; p >= 0; p--) {
         skel_map_job job;
-        prepare_job(program, *p, &job);
-        p->device->map(p->device, &job);
+        prepare_job(program, parts.at[p], &job);
+        parts.at[p].device->map(parts.at[p].device, &job);
     }
 }
 
@@ -60,20 +60,23 @@ void skel_run_fold(const skel_program *program, const skel_op *op, void *result)
         memcpy(result, op->identity, op->type.size);
         return;
     }
-    skel_program_replicate(program);
+    skel_parts parts;
+    skel_data_parts(model, program->host_only || !op->info, &parts);
+    skel_program_replicate(program, &parts);
     skel_tree tree = skel_tree_for(op, grid);
     const size_t bytes = skel_tree_bytes(&tree);
-    skel_memory memory = skel_memory_borrow(2 * bytes, 1);
+    skel_memory memory = skel_memory_borrow(NULL, 2 * bytes, 1);
     skel_tree_place(&tree, memory.bytes);
     *tree.count = 0;
 
-    skel_parts parts;
-    skel_data_parts(model, program->host_only || !op->info, &parts);
-    for (const skel_part *p = parts.at; p < parts.at + parts.count; p++) {
-        skel_map_job job;
-        prepare_job(program, *p, &job);
-        p->device->fold(p->device, &job, &tree);
+    skel_map_job jobs[SKEL_MAX_PARTS];
+    for (int p = 0; p < parts.count; p++) {
+        skel_device *device = parts.at[p].device;
+        prepare_job(program, parts.at[p], &jobs[p]);
+        if (skel_is_gpu(device)) device->start_fold(device, &jobs[p], &tree);
     }
+    for (int p = 0; p < parts.count; p++)
+        parts.at[p].device->fold(parts.at[p].device, &jobs[p], &tree);
     skel_tree_finish(&tree, model->team, memory.bytes + bytes, result);
     skel_memory_hand_back(&memory);
 }

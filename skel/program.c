@@ -3,9 +3,6 @@
 #include "skel/checks.h"
 #include <string.h>
 
-/* Tiles and halos multiply a radius by depths and sizes, which must not overflow. */
-enum { LARGEST_RADIUS = 1 << 28 };
-
 static const char *const output_roles[] = {"the output", "output 2", "output 3", "output 4",
                                            "output 5",   "output 6", "output 7", "output 8"};
 static const char *const input_roles[] = {"the input", "input 2", "input 3", "input 4",
@@ -62,22 +59,8 @@ void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL
     if (!program->model) skel_fail("an input container is needed, but none (or NULL) is given");
 }
 
-static void add_input(skel_stage *stage, const skel_type *type, const char *name,
-                      const int64_t radius[SKEL_AXES]) {
-    skel_input *input = &stage->input[stage->input_count++];
-    input->type = type;
-    input->name = name;
-    for (int axis = 0; axis < SKEL_AXES; axis++) {
-        if (radius[axis] > LARGEST_RADIUS)
-            skel_fail("the radius of %s, %ld, is above the limit of 2^28", stage->name,
-                      radius[axis]);
-        input->radius[axis] = radius[axis];
-        stage->radius[axis] = skel_greater(stage->radius[axis], radius[axis]);
-    }
-}
-
-static void add_whole(skel_program *program, skel_stage *stage, const skel_arg *arg) {
-    const skel_data *data = stage->fn->whole[stage->whole_count++];
+static void check_whole(const skel_program *program, const skel_stage *stage, const skel_arg *arg,
+                        const skel_data *data) {
     if (!data) skel_fail("the argument %s of %s is NULL", arg->name, stage->name);
     if (!data->alive || data->views || !skel_same_type(&data->type, &arg->type)) {
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
@@ -86,68 +69,47 @@ static void add_whole(skel_program *program, skel_stage *stage, const skel_arg *
     }
     if (data->team != program->model->team)
         skel_fail("the argument %s of %s belongs to a different team", arg->name, stage->name);
-    program->has_wholes = true;
 }
 
 /* A radius for every axis has only one axis to serve in an array. The text of the body shows
    whether it would have needed the other. */
-static int64_t row_radius_in(const skel_program *program, const skel_stage *stage, int64_t radius) {
-    if (program->model->shape.dims > 1 || radius == 0) return radius;
-    if (stage->fn->form == SKEL_FN_MACRO && strstr(stage->fn->info->source.body, "skel_offset_2d"))
+static void fit_to_array(skel_stage *stage) {
+    if (stage->uses_row_and_col)
+        skel_fail("%s takes index(row, column), but the container is an array; use index(i)",
+                  stage->name);
+    if (stage->radius[SKEL_ROWS] == 0) return;
+    if (stage->is_taps)
+        skel_fail("the weights of %s have several rows, but the container is an array",
+                  stage->name);
+    if (strstr(stage->fn->info->source.body, "skel_offset_2d"))
         skel_fail("%s reads neighbours by row and column, but the container is an array; use "
                   "skel_at(u, offset)",
                   stage->name);
-    return 0;
+    stage->radius[SKEL_ROWS] = 0;
+    for (int k = 0; k < stage->input_count; k++) stage->input[k].radius[SKEL_ROWS] = 0;
 }
 
-static void take_radius_from_weights(const skel_program *program, skel_stage *stage) {
+static void take_radius_from_weights(skel_stage *stage) {
     const skel_shape shape = stage->fn->whole[0]->shape;
     const skel_rect weights = skel_grid_of(shape);
     if (weights.rows.end % 2 == 0 || weights.cols.end % 2 == 0)
         skel_fail("the weights of %s have the shape %s, but need odd sides", stage->name,
                   skel_say_shape(shape).text);
-    if (weights.rows.end > 1 && program->model->shape.dims == 1)
-        skel_fail("the weights of %s have several rows, but the container is an array",
-                  stage->name);
     stage->input_count = 0;
-    add_input(stage, stage->input->type, stage->input->name,
-              (int64_t[]){weights.rows.end / 2, weights.cols.end / 2});
-}
-
-static void describe_macro(skel_program *program, skel_stage *stage) {
-    const skel_fn_info *info = stage->fn->info;
-    stage->name = info->source.name;
-    stage->output[stage->output_count++] = &info->result;
-    for (const skel_arg *arg = info->args; arg->role != SKEL_ARG_END; arg++) {
-        switch (arg->role) {
-        case SKEL_ARG_IN:
-        case SKEL_ARG_AROUND:
-            add_input(stage, &arg->type, arg->name,
-                      (int64_t[]){row_radius_in(program, stage, arg->row_radius), arg->col_radius});
-            break;
-        case SKEL_ARG_OUT: stage->output[stage->output_count++] = &arg->type; break;
-        case SKEL_ARG_ROW:
-            if (program->model->shape.dims == 1)
-                skel_fail(
-                    "%s takes index(row, column), but the container is an array; use index(i)",
-                    stage->name);
-            stage->uses_index = stage->uses_row_and_col = true;
-            break;
-        case SKEL_ARG_FLAT_INDEX: stage->uses_index = true; break;
-        case SKEL_ARG_STEP: stage->uses_step = true; break;
-        case SKEL_ARG_WHOLE: add_whole(program, stage, arg); break;
-        case SKEL_ARG_SUM: stage->is_taps = true; break;
-        default: break;
-        }
-    }
-    if (stage->is_taps) take_radius_from_weights(program, stage);
+    skel_stage_add_input(stage, stage->input->type, stage->input->name, weights.rows.end / 2,
+                         weights.cols.end / 2);
 }
 
 void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn *fn) {
-    memset(stage, 0, offsetof(skel_stage, output));
+    skel_stage_outline(stage, fn->form == SKEL_FN_MACRO ? fn->info : NULL);
     stage->fn = fn;
     if (fn->form == SKEL_FN_MACRO) {
-        describe_macro(program, stage);
+        int checked = 0;
+        for (const skel_arg *arg = fn->info->args; checked < stage->whole_count; arg++)
+            if (arg->role == SKEL_ARG_WHOLE) check_whole(program, stage, arg, fn->whole[checked++]);
+        program->has_wholes |= checked > 0;
+        if (stage->is_taps) take_radius_from_weights(stage);
+        if (program->model->shape.dims == 1) fit_to_array(stage);
         return;
     }
     if (fn->form != SKEL_FN_POINTER || !fn->pointer.callback)
@@ -155,21 +117,22 @@ void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn
     if (fn->pointer.radius < 0 || fn->pointer.row_radius < 0 || fn->pointer.col_radius < 0)
         skel_fail("the radius of the function pointer is negative");
     stage->name = "the function pointer";
-    stage->uses_index = stage->uses_row_and_col = stage->uses_step = program->host_only = true;
+    stage->uses_index = stage->uses_row_and_col = program->host_only = true;
 }
 
 /* A function pointer takes whatever is on offer, and gives what the call asks for. */
 static void fit_pointer(const skel_program *program, skel_stage *stage, int carried, int claimed,
                         const skel_type *folded) {
     const skel_pointer_spec *spec = &stage->fn->pointer;
-    const int64_t radius[SKEL_AXES] = {
-        row_radius_in(program, stage, skel_greater(spec->radius, spec->row_radius)),
-        skel_greater(spec->radius, spec->col_radius)};
+    const int64_t rows =
+        program->model->shape.dims == 1 ? 0 : skel_greater(spec->radius, spec->row_radius);
+    const int64_t cols = skel_greater(spec->radius, spec->col_radius);
     if (carried + program->source_count - claimed > SKEL_MAX_FIELDS)
         skel_fail("a function may have %d inputs at most", SKEL_MAX_FIELDS);
-    for (int k = 0; k < carried; k++) add_input(stage, stage[-1].output[k], "", radius);
+    for (int k = 0; k < carried; k++)
+        skel_stage_add_input(stage, stage[-1].output[k], "", rows, cols);
     for (int k = claimed; k < program->source_count; k++)
-        add_input(stage, &program->sources[k]->type, "", radius);
+        skel_stage_add_input(stage, &program->sources[k]->type, "", rows, cols);
     if (folded) stage->output[stage->output_count++] = folded;
     for (int k = 0; k < program->output_count; k++)
         stage->output[stage->output_count++] = &program->outputs[k]->type;
@@ -258,10 +221,12 @@ static skel_data *whole_number(const skel_program *program, int k) {
     return NULL;
 }
 
-void skel_program_replicate(const skel_program *program) {
+void skel_program_replicate(const skel_program *program, const skel_parts *parts) {
     skel_data *whole;
-    for (int k = 0; (whole = whole_number(program, k)); k++)
+    for (int k = 0; (whole = whole_number(program, k)); k++) {
         skel_data_replicate(whole, skel_program_writes(program, whole));
+        for (int p = 0; p < parts->count; p++) skel_data_whole(whole, parts->at[p].device);
+    }
 }
 
 bool skel_program_writes_a_whole(const skel_program *program) {

@@ -46,8 +46,8 @@ void skel_program_set_function(skel_program *program, const skel_fn *fn, const s
 void skel_program_set_borders(skel_program *program, skel_border_choice all,
                               const skel_borders *const of_input[SKEL_MAX_FIELDS]);
 
-/* Collective. Brings the `whole` arguments to every rank. */
-void skel_program_replicate(const skel_program *program);
+/* Collective. Brings the `whole` arguments to the parts' devices on every rank. */
+void skel_program_replicate(const skel_program *program, const skel_parts *parts);
 
 bool skel_program_writes(const skel_program *program, const skel_data *data);
 bool skel_program_writes_a_whole(const skel_program *program);

@@ -62,6 +62,8 @@ SKEL_FN(double, distance_double, (in(double, a), in(double, b)), { return fabs(a
     case kind: { T value; memcpy(&value, wanted, sizeof value); return index_if_equal_##T(value); }
 /* clang-format on */
 
+__attribute__((constructor)) static void mark_as_library(void) { skel_this_unit.is_library = true; }
+
 skel_op skel_operator_for(skel_op op, const skel_type *type) {
     static const skel_op *const operators[SKEL_KIND_COUNT][SKEL_OP_MAX + 1] = {
         FOR_REALS(OPERATORS)};

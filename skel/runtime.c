@@ -2,10 +2,11 @@
 #include "skel/start.h"
 
 #include "dist/settings.h"
-#include "omp/device.h"
+
 #include "omp/machine.h"
 #include "omp/tasks.h"
 #include "skel/checks.h"
+#include "skel/devices.h"
 #include <stdlib.h>
 #include <time.h>
 
@@ -29,7 +30,7 @@ skel_team *skel_team_new(skel_group group) {
                         .comm = group.comm,
                         .rank = group.rank,
                         .ranks = group.ranks,
-                        .host = &skel_cpu,
+                        .devices = &skel_rank_devices,
                         .next = teams};
     const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
     team->ranks_on_node = node.ranks;
@@ -46,22 +47,18 @@ static void free_team(skel_team *team) {
     free(team);
 }
 
-static bool backend_exists(void) {
-    return skel_settings.backend != SKEL_BACKEND_CUDA ||
-           skel_refuse("SKEL_BACKEND is cuda, but this libskel has no CUDA back end");
-}
-
 void skel_start(skel_group group) {
     skel_active.team = current = skel_team_new(group);
     has_run = true;
-    if (!skel_agree(current, skel_settings_read_environment() && backend_exists()))
-        skel_fail("%s", skel_last_error());
+    if (!skel_agree(current, skel_settings_read_environment())) skel_fail("%s", skel_last_error());
     if (group.rank == 0) skel_settings_report_unknown();
 
     /* Nodes are usually placed alike, so one speaks for all. */
     const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
     skel_machine_survey(node, group.rank == 0);
     node.transport->release(node.comm);
+    skel_devices_answer_queries(current);
+    skel_devices_open(current);
 }
 
 void skel_init_at(const skel_site *site, int *argc, char ***argv, bool wants_mpi) {
@@ -74,7 +71,7 @@ void skel_finalize_at(const skel_site *site) {
     skel_active.team = current = NULL;
     while (teams) free_team(teams);
     skel_tasks_release();
-    skel_memory_drop_kept();
+    skel_devices_close();
     skel_leave_launch();
 }
 
@@ -89,12 +86,18 @@ int skel_threads_at(const skel_site *site) {
 
 const char *skel_backend_at(const skel_site *site) {
     skel_enter(site);
-    return "omp";
+    return skel_rank_devices.gpu_count > 0 ? "cuda" : "omp";
 }
 
 void skel_configure_at(const skel_site *site, const char *name, const char *value) {
     skel_active = (skel_activity){*site, current};
-    if (!skel_settings_change(name, value) || !backend_exists()) skel_fail("%s", skel_last_error());
+    const bool picks_devices = current && skel_setting_picks_devices(name);
+    if (picks_devices && skel_any_data_is_alive())
+        skel_fail("%s can change only while there are no containers", name);
+    if (!skel_settings_change(name, value)) skel_fail("%s", skel_last_error());
+    if (!picks_devices) return;
+    skel_devices_close();
+    skel_devices_open(current);
 }
 
 void skel_set_threads_at(const skel_site *site, int threads) {
@@ -102,7 +105,9 @@ void skel_set_threads_at(const skel_site *site, int threads) {
 }
 
 double skel_time_at(const skel_site *site) {
-    skel_team_reduce(skel_enter(site), 0, SKEL_REDUCE_MAX);
+    const skel_team *team = skel_enter(site);
+    skel_devices_wait();
+    skel_team_reduce(team, 0, SKEL_REDUCE_MAX);
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;

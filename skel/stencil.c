@@ -26,10 +26,9 @@ typedef struct {
 } residual;
 
 static int count_inputs(const skel_fn *fn) {
-    int count = 0;
-    for (const skel_arg *arg = fn->info->args; arg->role != SKEL_ARG_END; arg++)
-        count += arg->role == SKEL_ARG_IN || arg->role == SKEL_ARG_AROUND;
-    return count;
+    skel_stage stage;
+    skel_stage_outline(&stage, fn->info);
+    return stage.input_count;
 }
 
 static void prepare_residual(residual *r, const skel_program *iteration,
@@ -59,10 +58,11 @@ static void prepare_residual(residual *r, const skel_program *iteration,
     skel_program_add_inputs(&r->program, inputs);
     skel_program_set_function(&r->program, &r->fn, &r->op.type);
     skel_check_foldable(&r->program);
+    r->program.host_only |= iteration->host_only; /* the earlier values are where the steps ran */
 }
 
 /* After a pass of one step. */
-static double measure(residual *r, const skel_sweeper *sweeper) {
+static double measure(residual *r, skel_sweeper *sweeper) {
     for (int k = 0; k < r->fields; k++)
         r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
     skel_number value;

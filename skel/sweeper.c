@@ -126,24 +126,33 @@ static skel_halo *stale_halo(const skel_sweeper *sweeper, int k) {
                : NULL;
 }
 
+static void sweep_interiors(skel_sweeper *sweeper, bool on_gpus, bool exchanges) {
+    for (int p = 0; p < sweeper->parts.count; p++) {
+        const skel_part part = sweeper->parts.at[p];
+        if (skel_is_gpu(part.device) == on_gpus)
+            sweep_rows(sweeper, p, exchanges ? interior_of(sweeper, part.rows) : part.rows);
+    }
+}
+
 static void run_pass(skel_sweeper *sweeper) {
     const skel_program *program = sweeper->program;
     const skel_parts *parts = &sweeper->parts;
-    if (!sweeper->has_run || skel_program_writes_a_whole(program)) skel_program_replicate(program);
+    if (!sweeper->has_run || skel_program_writes_a_whole(program))
+        skel_program_replicate(program, parts);
     bool exchanges = false;
     for (int k = 0; k < program->source_count; k++) {
         exchanges |= stale_halo(sweeper, k) != NULL;
         skel_halo_begin(stale_halo(sweeper, k));
     }
+    sweep_interiors(sweeper, true, exchanges);
+    for (int k = 0; k < program->source_count; k++) skel_halo_send(stale_halo(sweeper, k));
     sweeper->pass.poll = exchanges ? advance_halos : NULL;
     sweeper->pass.poll_context = sweeper;
-    for (int p = 0; p < parts->count; p++)
-        sweep_rows(sweeper, p,
-                   exchanges ? interior_of(sweeper, parts->at[p].rows) : parts->at[p].rows);
+    sweep_interiors(sweeper, false, exchanges);
 
     sweeper->pass.poll = NULL;
     for (int k = 0; k < program->source_count; k++) skel_halo_end(stale_halo(sweeper, k));
-    for (int p = 0; exchanges && p < parts->count; p++) {
+    for (int p = parts->count - 1; exchanges && p >= 0; p--) {
         const skel_range rows = parts->at[p].rows, interior = interior_of(sweeper, rows);
         sweep_rows(sweeper, p, (skel_range){rows.begin, interior.begin});
         sweep_rows(sweeper, p, (skel_range){interior.end, rows.end});

@@ -4,6 +4,7 @@
 
 #include "skel/container.h"
 #include "skel/function.h"
+#include "skel/gpu.h"
 #include "skel/operator.h"
 #include "skel/pointer.h"
 #include "skel/runtime.h"

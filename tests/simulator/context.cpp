@@ -235,6 +235,12 @@ CUresult cuCtxPopCurrent(CUcontext *pctx) {
     return CUDA_SUCCESS;
 }
 
+CUresult cuCtxGetCurrent(CUcontext *pctx) {
+    ENTER(initialization);
+    *pctx = context_depth ? current_context() : nullptr;
+    return CUDA_SUCCESS;
+}
+
 CUresult cuCtxEnablePeerAccess(CUcontext peerContext, unsigned Flags) {
     ENTER(context);
     CUcontext context = current_context();

@@ -1,8 +1,6 @@
 # The simulated GPU; simulated_gpu.h lists its controls. Run a program on it with
 # LD_LIBRARY_PATH=$(SIMULATOR). It is never sanitized, so that any program can load it.
 
-CUDA_CFLAGS ?= -isystem /usr/local/cuda/include
-
 SIMULATOR         := $(BUILD)/simulator
 SIMULATOR_OBJECTS := $(patsubst %.cpp,$(BUILD)/obj/%.o,$(wildcard tests/simulator/*.cpp))
 SIMULATOR_FLAGS    = -std=c++17 -I. -fno-exceptions $(CUDA_CFLAGS)

@@ -2,7 +2,7 @@
    for programs to use.
 
    An argument such as in(float, x) first becomes a row `kind, type, name, a, b`. A part such as
-   DECLARE then expands SKEL_DECLARE_<kind>(type, name, a, b) for every row. */
+   DECLARE then expands SKEL_DECLARE_<kind>(type, name, a, b, bound) for every row. */
 #ifndef SKEL_ARGUMENTS_H
 #define SKEL_ARGUMENTS_H
 
@@ -23,92 +23,96 @@
 #define SKEL_ROW_OF_param(T, p)        ~, PARAM, T, p, 0, 0
 #define SKEL_ROW_OF_whole(T, w)        ~, WHOLE, T, w, 0, 0
 
-#define SKEL_FOR_ARGS(part, args)      SKEL_FOR_ARGS_(SKEL_##part##_, SKEL_UNWRAP args)
-#define SKEL_FOR_ARGS_(stem, ...)      SKEL_EACH(SKEL_FOR_ARG, stem, __VA_ARGS__)
-#define SKEL_FOR_ARG(stem, arg)        SKEL_FOR_ROW(stem, SKEL_ROW_OF_##arg, UNKNOWN, ~, ~, ~, ~, ~)
+/* `bound` is the struct of the function's parameters, for the parts that need it. */
+#define SKEL_FOR_ARGS(part, args)      SKEL_FOR_ARGS_((SKEL_##part##_, ~), SKEL_UNWRAP args)
+#define SKEL_FOR_ARGS_OF(part, bound, args) SKEL_FOR_ARGS_((SKEL_##part##_, bound), SKEL_UNWRAP args)
+#define SKEL_FOR_ARGS_(shared, ...)    SKEL_EACH(SKEL_FOR_ARG, shared, __VA_ARGS__)
+#define SKEL_FOR_ARG(shared, arg)                                                                  \
+    SKEL_FOR_ROW(SKEL_UNWRAP shared, SKEL_ROW_OF_##arg, UNKNOWN, ~, ~, ~, ~, ~)
 #define SKEL_FOR_ROW(...)              SKEL_FOR_ROW_(__VA_ARGS__)
-#define SKEL_FOR_ROW_(stem, tag, kind, T, x, a, b, ...) SKEL_PART(stem##kind, T, x, a, b)
+#define SKEL_FOR_ROW_(stem, bound, tag, kind, T, x, a, b, ...)                                     \
+    SKEL_PART(stem##kind, T, x, a, b, bound)
 
 /* A part that is defined for a kind starts with `~,`. Any other pairing expands to nothing. */
-#define SKEL_PART(macro, T, x, a, b)   SKEL_SECOND(macro(T, x, a, b), (), ~)
+#define SKEL_PART(macro, ...)          SKEL_SECOND(macro(__VA_ARGS__), (), ~)
 #define SKEL_SECOND(...)               SKEL_SECOND_(__VA_ARGS__)
 #define SKEL_SECOND_(tag, code, ...)   SKEL_UNWRAP code
 
-#define SKEL_CHECK_UNKNOWN(T, x, a, b) ~, (_Static_assert(0, "each argument of SKEL_FN must be "   \
+#define SKEL_CHECK_UNKNOWN(T, x, a, b, S) ~, (_Static_assert(0, "each argument of SKEL_FN must be "   \
     "in(T, x), around(T, u, radius), out(T, y), index(i, j), step(t), param(T, p) or whole(T, w)");)
-#define SKEL_CHECK_NO_RADIUS(T, x, a, b) ~, (_Static_assert(0,                                     \
+#define SKEL_CHECK_NO_RADIUS(T, x, a, b, S) ~, (_Static_assert(0,                                     \
     "around needs a radius, as in around(" #T ", " #x ", 1)");)
-#define SKEL_CHECK_AROUND(T, x, a, b)  ~, (_Static_assert((a) >= 0 && (b) >= 0,                    \
+#define SKEL_CHECK_AROUND(T, x, a, b, S) ~, (_Static_assert((a) >= 0 && (b) >= 0,                    \
     "the radius of " #x " must be a constant, 0 or more; SKEL_TAPS takes one at run time");)
 
 /* The struct of bound parameters, and the closure function that fills it. */
-#define SKEL_MEMBER_PARAM(T, x, a, b)  ~, (T x;)
-#define SKEL_ACCEPT_PARAM(T, x, a, b)  ~, (, T x)
-#define SKEL_ACCEPT_WHOLE(T, x, a, b)  ~, (, skel_data *x)
-#define SKEL_BIND_PARAM(T, x, a, b)                                                                \
-    ~, (__builtin_memcpy(skel_closure.bound + offsetof(skel_bound, x), &x, sizeof(T));)
-#define SKEL_BIND_WHOLE(T, x, a, b)    ~, (skel_closure.whole[skel_at_##x] = x;)
+#define SKEL_MEMBER_PARAM(T, x, a, b, S) ~, (T x;)
+#define SKEL_ACCEPT_PARAM(T, x, a, b, S) ~, (, T x)
+#define SKEL_ACCEPT_WHOLE(T, x, a, b, S) ~, (, skel_data *x)
+#define SKEL_BIND_PARAM(T, x, a, b, S)                                                             \
+    ~, (__builtin_memcpy(skel_closure.bound + offsetof(S, x), &x, sizeof(T));)
+#define SKEL_BIND_WHOLE(T, x, a, b, S) ~, (skel_closure.whole[skel_at_##x] = x;)
 
 /* The parameters of the body. */
-#define SKEL_DECLARE_IN(T, x, a, b)    ~, (, T x SKEL_UNUSED)
+#define SKEL_DECLARE_IN(T, x, a, b, S) ~, (, T x SKEL_UNUSED)
 #define SKEL_DECLARE_PARAM             SKEL_DECLARE_IN
 #define SKEL_DECLARE_FLAT              SKEL_DECLARE_IN
 #define SKEL_DECLARE_STEP              SKEL_DECLARE_IN
-#define SKEL_DECLARE_GRID(T, i, j, b)  ~, (, T i SKEL_UNUSED, T j SKEL_UNUSED)
-#define SKEL_DECLARE_OUT(T, x, a, b)   ~, (, T *x SKEL_UNUSED)
-#define SKEL_DECLARE_AROUND(T, x, a, b)                                                            \
+#define SKEL_DECLARE_GRID(T, i, j, b, S) ~, (, T i SKEL_UNUSED, T j SKEL_UNUSED)
+#define SKEL_DECLARE_OUT(T, x, a, b, S) ~, (, T *x SKEL_UNUSED)
+#define SKEL_DECLARE_AROUND(T, x, a, b, S)                                                         \
     ~, (, T const *x SKEL_UNUSED, skel_reach skel_reach_##x SKEL_UNUSED)
-#define SKEL_DECLARE_WHOLE(T, x, a, b) ~, (, T const *x SKEL_UNUSED,                               \
+#define SKEL_DECLARE_WHOLE(T, x, a, b, S) ~, (, T const *x SKEL_UNUSED,                               \
     int64_t skel_rows_##x SKEL_UNUSED, int64_t skel_cols_##x SKEL_UNUSED)
 
 /* Positions among the inputs, the outputs and the whole containers. */
-#define SKEL_NUMBER_INPUT_IN(T, x, a, b) ~, (skel_at_##x,)
+#define SKEL_NUMBER_INPUT_IN(T, x, a, b, S) ~, (skel_at_##x,)
 #define SKEL_NUMBER_INPUT_AROUND       SKEL_NUMBER_INPUT_IN
 #define SKEL_NUMBER_OUTPUT_OUT         SKEL_NUMBER_INPUT_IN
 #define SKEL_NUMBER_WHOLE_WHOLE        SKEL_NUMBER_INPUT_IN
 
-#define SKEL_SIZE_IN(T, x, a, b)       ~, (| sizeof(T))
+#define SKEL_SIZE_IN(T, x, a, b, S)    ~, (| sizeof(T))
 #define SKEL_SIZE_AROUND               SKEL_SIZE_IN
 #define SKEL_SIZE_OUT                  SKEL_SIZE_IN
-#define SKEL_IS_STENCIL_AROUND(T, x, a, b) ~, (| 1)
+#define SKEL_IS_STENCIL_AROUND(T, x, a, b, S) ~, (| 1)
 
 /* Once per row. */
-#define SKEL_ROW_IN(T, x, a, b)        ~, (T const *const skel_cells_##x =                         \
+#define SKEL_ROW_IN(T, x, a, b, S)     ~, (T const *const skel_cells_##x =                         \
     (T const *)skel_job->in[skel_at_##x] + skel_i * skel_job->in_pitch[skel_at_##x];)
 #define SKEL_ROW_AROUND                SKEL_ROW_IN
-#define SKEL_ROW_OUT(T, x, a, b)       ~, (T *const skel_cells_##x =                               \
+#define SKEL_ROW_OUT(T, x, a, b, S)    ~, (T *const skel_cells_##x =                               \
     (T *)skel_outs[skel_at_##x] + skel_i * skel_job->out_pitch[skel_at_##x];)
-#define SKEL_ROW_WHOLE(T, x, a, b)                                                                 \
+#define SKEL_ROW_WHOLE(T, x, a, b, S)                                                              \
     ~, (const skel_whole skel_whole_##x##_ = skel_job->whole[skel_at_##x];)
 
 /* Once per cell: before the call, in it and after it. */
-#define SKEL_BEFORE_OUT(T, x, a, b)                                                                \
+#define SKEL_BEFORE_OUT(T, x, a, b, S)                                                             \
     ~, (T skel_value_##x##_; __builtin_memset(&skel_value_##x##_, 0, sizeof(T));)
-#define SKEL_PASS_IN(T, x, a, b)       ~, (, skel_cells_##x[skel_j])
-#define SKEL_PASS_AROUND(T, x, a, b)                                                               \
+#define SKEL_PASS_IN(T, x, a, b, S)    ~, (, skel_cells_##x[skel_j])
+#define SKEL_PASS_AROUND(T, x, a, b, S)                                                            \
     ~, (, skel_cells_##x + skel_j, (skel_reach){skel_job->in_pitch[skel_at_##x], a, b})
-#define SKEL_PASS_OUT(T, x, a, b)      ~, (, &skel_value_##x##_)
-#define SKEL_PASS_FLAT(T, x, a, b)                                                                 \
+#define SKEL_PASS_OUT(T, x, a, b, S)   ~, (, &skel_value_##x##_)
+#define SKEL_PASS_FLAT(T, x, a, b, S)                                                              \
     ~, (, (skel_job->row + skel_i) * skel_job->global_cols + skel_job->col + skel_j)
-#define SKEL_PASS_GRID(T, x, a, b)     ~, (, skel_job->row + skel_i, skel_job->col + skel_j)
-#define SKEL_PASS_STEP(T, x, a, b)     ~, (, skel_job->step)
-#define SKEL_PASS_PARAM(T, x, a, b)    ~, (, skel_bound.x)
-#define SKEL_PASS_WHOLE(T, x, a, b)                                                                \
+#define SKEL_PASS_GRID(T, x, a, b, S)  ~, (, skel_job->row + skel_i, skel_job->col + skel_j)
+#define SKEL_PASS_STEP(T, x, a, b, S)  ~, (, skel_job->step)
+#define SKEL_PASS_PARAM(T, x, a, b, S) ~, (, skel_bound.x)
+#define SKEL_PASS_WHOLE(T, x, a, b, S)                                                             \
     ~, (, (T const *)skel_whole_##x##_.cells, skel_whole_##x##_.rows, skel_whole_##x##_.cols)
-#define SKEL_AFTER_OUT(T, x, a, b)     ~, (skel_cells_##x[skel_j] = skel_value_##x##_;)
+#define SKEL_AFTER_OUT(T, x, a, b, S)  ~, (skel_cells_##x[skel_j] = skel_value_##x##_;)
 
 /* The description that the library reads. */
 #define SKEL_ARG_INIT(role, T, x, a, b, offset) {role, #x, SKEL_TYPE_INIT(T, #T), a, b, offset},
-#define SKEL_DESCRIBE_IN(T, x, a, b)     ~, (SKEL_ARG_INIT(SKEL_ARG_IN, T, x, 0, 0, 0))
-#define SKEL_DESCRIBE_AROUND(T, x, a, b) ~, (SKEL_ARG_INIT(SKEL_ARG_AROUND, T, x, a, b, 0))
-#define SKEL_DESCRIBE_OUT(T, x, a, b)    ~, (SKEL_ARG_INIT(SKEL_ARG_OUT, T, x, 0, 0, 0))
-#define SKEL_DESCRIBE_FLAT(T, x, a, b)   ~, (SKEL_ARG_INIT(SKEL_ARG_FLAT_INDEX, T, x, 0, 0, 0))
-#define SKEL_DESCRIBE_GRID(T, i, j, b)                                                             \
+#define SKEL_DESCRIBE_IN(T, x, a, b, S)  ~, (SKEL_ARG_INIT(SKEL_ARG_IN, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_AROUND(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_AROUND, T, x, a, b, 0))
+#define SKEL_DESCRIBE_OUT(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_OUT, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_FLAT(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_FLAT_INDEX, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_GRID(T, i, j, b, S)                                                          \
     ~, (SKEL_ARG_INIT(SKEL_ARG_ROW, T, i, 0, 0, 0) SKEL_ARG_INIT(SKEL_ARG_COL, T, j, 0, 0, 0))
-#define SKEL_DESCRIBE_STEP(T, x, a, b)   ~, (SKEL_ARG_INIT(SKEL_ARG_STEP, T, x, 0, 0, 0))
-#define SKEL_DESCRIBE_WHOLE(T, x, a, b)  ~, (SKEL_ARG_INIT(SKEL_ARG_WHOLE, T, x, 0, 0, 0))
-#define SKEL_DESCRIBE_PARAM(T, x, a, b)                                                            \
-    ~, (SKEL_ARG_INIT(SKEL_ARG_PARAM, T, x, 0, 0, offsetof(skel_bound, x)))
+#define SKEL_DESCRIBE_STEP(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_STEP, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_WHOLE(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_WHOLE, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_PARAM(T, x, a, b, S)                                                         \
+    ~, (SKEL_ARG_INIT(SKEL_ARG_PARAM, T, x, 0, 0, offsetof(S, x)))
 /* clang-format on */
 
 #endif

@@ -72,7 +72,7 @@ typedef struct {
     const char *body;
 } skel_source;
 
-typedef struct {
+typedef struct skel_fn_info {
     skel_source source;
     skel_type result;
     const skel_arg *args; /* closed by SKEL_ARG_END */

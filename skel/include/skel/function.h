@@ -109,17 +109,18 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
     }
 
 #define SKEL_FN_CLOSURE(R, name, args, text)                                                       \
+    static const skel_arg skel_args_##name[] = {                                                   \
+        SKEL_FOR_ARGS_OF(DESCRIBE, skel_bound_##name, args) {.role = SKEL_ARG_END}};               \
+    static const skel_fn_info skel_info_##name = {                                                 \
+        {#name, __FILE__, __LINE__, __COUNTER__, text}, SKEL_TYPE_INIT(R, #R), skel_args_##name,   \
+        SKEL_ISA_TABLE(skel_loop_##name), NULL};                                                   \
+    SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_fn name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(ACCEPT, args))) {       \
         _Static_assert(offsetof(skel_bound_##name, skel_end) <= SKEL_MAX_PARAM_BYTES,              \
                        "the parameters of " #name " exceed 256 bytes: pass them as whole(...)");   \
-        typedef skel_bound_##name skel_bound SKEL_UNUSED;                                          \
         enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                               \
-        static const skel_arg skel_args[] = {SKEL_FOR_ARGS(DESCRIBE, args) {.role = SKEL_ARG_END}}; \
-        static const skel_fn_info skel_info = {                                                    \
-            {#name, __FILE__, __LINE__, __COUNTER__, text}, SKEL_TYPE_INIT(R, #R), skel_args,      \
-            SKEL_ISA_TABLE(skel_loop_##name), NULL};                                               \
-        skel_fn skel_closure = {.form = SKEL_FN_MACRO, .info = &skel_info};                        \
-        SKEL_FOR_ARGS(BIND, args)                                                                  \
+        skel_fn skel_closure = {.form = SKEL_FN_MACRO, .info = &skel_info_##name};                 \
+        SKEL_FOR_ARGS_OF(BIND, skel_bound_##name, args)                                            \
         return skel_closure;                                                                       \
     }
 /* clang-format on */

@@ -7,8 +7,9 @@
 /* One pass up the fold tree: to[i] joins from[width * i ...], for i < count. `width` is 2 or 4. */
 typedef void skel_join_loop(void *restrict to, const void *restrict from, int64_t count, int width);
 
-typedef struct {
+typedef struct skel_op_info {
     skel_source source;
+    skel_type type;
     const char *left_name, *right_name;
     skel_join_loop *loop[SKEL_ISA_COUNT];
 } skel_op_info;
@@ -44,8 +45,9 @@ typedef struct {
     SKEL_FOR_ISAS(SKEL_OP_LOOP, T, name)                                                           \
     __extension__ static T const skel_identity_##name = neutral;                                   \
     static const skel_op_info skel_info_##name = {                                                 \
-        {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)}, #left, #right,           \
-        SKEL_ISA_TABLE(skel_loop_##name)};                                                         \
+        {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)},                          \
+        SKEL_TYPE_INIT(T, #T), #left, #right, SKEL_ISA_TABLE(skel_loop_##name)};                   \
+    SKEL_DECLARE(__COUNTER__, .op = &skel_info_##name)                                                         \
     SKEL_UNUSED static const skel_op name = {                                                      \
         .type = SKEL_TYPE_INIT(T, #T), .identity = &skel_identity_##name, .info = &skel_info_##name};
 

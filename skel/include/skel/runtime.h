@@ -36,7 +36,8 @@ typedef struct {
 #define skel_set_threads(threads) skel_set_threads_at(SKEL_SITE("skel_set_threads"), threads)
 
 /* Collective, or before skel_init. Sets one of the SKEL_* settings, over the environment's value;
-   NULL restores the default. Settings change speed and placement, never results. */
+   NULL undoes that. Settings change speed and placement, never results. Those that choose the
+   devices can change only while there are no containers. */
 #define skel_configure(name, value) skel_configure_at(SKEL_SITE("skel_configure"), name, value)
 
 /* Collective. Waits for all ranks and their work, then reads a monotonic clock, in seconds. */

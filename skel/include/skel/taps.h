@@ -26,15 +26,17 @@
     static const R skel_first_##name = first;                                                      \
     SKEL_INLINE R skel_body_##name(R sum SKEL_UNUSED, T x SKEL_UNUSED, W w SKEL_UNUSED) __VA_ARGS__ \
     SKEL_FOR_ISAS(SKEL_TAPS_LOOP, name)                                                            \
+    static const skel_arg skel_args_##name[] = {                                                   \
+        {SKEL_ARG_SUM, #sum, SKEL_TYPE_INIT(R, #R), 0, 0, 0},                                      \
+        {SKEL_ARG_IN, #x, SKEL_TYPE_INIT(T, #T), 0, 0, 0},                                         \
+        {SKEL_ARG_WHOLE, #w, SKEL_TYPE_INIT(W, #W), 0, 0, 0}, {.role = SKEL_ARG_END}};             \
+    static const skel_fn_info skel_info_##name = {                                                 \
+        {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)}, SKEL_TYPE_INIT(R, #R),   \
+        skel_args_##name, SKEL_ISA_TABLE(skel_loop_##name), &skel_first_##name};                   \
+    SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_fn name(skel_data *weights) {                                   \
-        static const skel_arg skel_args[] = {                                                      \
-            {SKEL_ARG_SUM, #sum, SKEL_TYPE_INIT(R, #R), 0, 0, 0},                                  \
-            {SKEL_ARG_IN, #x, SKEL_TYPE_INIT(T, #T), 0, 0, 0},                                     \
-            {SKEL_ARG_WHOLE, #w, SKEL_TYPE_INIT(W, #W), 0, 0, 0}, {.role = SKEL_ARG_END}};         \
-        static const skel_fn_info skel_info = {                                                    \
-            {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)},                      \
-            SKEL_TYPE_INIT(R, #R), skel_args, SKEL_ISA_TABLE(skel_loop_##name), &skel_first_##name}; \
-        return (skel_fn){.form = SKEL_FN_MACRO, .info = &skel_info, .whole = {weights}};           \
+        _Static_assert(sizeof(R) <= SKEL_MAX_PARAM_BYTES, "the sum of " #name " exceeds 256 bytes"); \
+        return (skel_fn){.form = SKEL_FN_MACRO, .info = &skel_info_##name, .whole = {weights}};    \
     }
 
 /* Sums live in registers while the taps go by. A kernel of one row or column keeps eight vectors

@@ -30,7 +30,7 @@ typedef struct {
     size_t offset, bytes;
 } skel_member;
 
-/* One SKEL_CODE (with `text`) or SKEL_MEMBERS (with `type_name`) of a translation unit. */
+/* One SKEL_CODE (with `text`), SKEL_MEMBERS (with `type_name`), function or operator. */
 typedef struct skel_declaration {
     int order;
     const char *file;
@@ -38,12 +38,19 @@ typedef struct skel_declaration {
     const char *text, *type_name;
     const skel_member *members;
     int member_count;
+    const struct skel_fn_info *function;
+    const struct skel_op_info *op;
     struct skel_declaration *next;
 } skel_declaration;
 
-typedef struct {
+/* A translation unit. */
+typedef struct skel_unit {
     skel_declaration *declarations; /* in no particular order */
+    bool is_library;
+    const struct skel_unit *next;
 } skel_unit;
+
+SKEL_API void skel_declare(skel_unit *unit, skel_declaration *declaration);
 
 static skel_unit skel_this_unit SKEL_UNUSED;
 
@@ -90,8 +97,7 @@ _Static_assert(sizeof(long) == 8, "libskel needs a 64-bit target");
     static skel_declaration skel_declaration_##number = {                                          \
         .order = (number), .file = __FILE__, .line = __LINE__, __VA_ARGS__};                       \
     __attribute__((constructor)) static void skel_declare_##number(void) {                         \
-        skel_declaration_##number.next = skel_this_unit.declarations;                              \
-        skel_this_unit.declarations = &skel_declaration_##number;                                  \
+        skel_declare(&skel_this_unit, &skel_declaration_##number);                                 \
     }
 
 /* Wraps the types, constants and static helper functions that user functions share, so that

@@ -1,0 +1,30 @@
+#include "cuda/embedded.h"
+
+/* clang-format off */
+#define FOR_FILES(apply)                                                                           \
+    apply(border, "dist/border.h")                                                                 \
+    apply(arguments, "cuda/kernels/arguments.h")                                                   \
+    apply(math_names, "cuda/kernels/math_names.h")                                                 \
+    apply(prelude, "cuda/kernels/prelude.cuh")                                                     \
+    apply(support, "cuda/kernels/support.cuh")                                                     \
+    apply(cells, "cuda/kernels/cells.cuh")                                                         \
+    apply(grid, "cuda/kernels/grid.cuh")                                                           \
+    apply(map, "cuda/kernels/map.cu")                                                              \
+    apply(fold, "cuda/kernels/fold.cu")                                                            \
+    apply(global_sweep, "cuda/kernels/global_sweep.cu")                                            \
+    apply(shared_sweep, "cuda/kernels/shared_sweep.cu")                                            \
+    apply(streaming_sweep, "cuda/kernels/streaming_sweep.cu")
+
+#define EMBED(label, path)                                                                         \
+    __asm__(".pushsection .rodata\n.globl skel_text_of_" #label "\n.hidden skel_text_of_" #label   \
+            "\nskel_text_of_" #label ":\n.incbin \"" path "\"\n.byte 0\n.popsection");             \
+    extern const char skel_text_of_##label[];
+#define NAME(label, path) path,
+#define TEXT(label, path) skel_text_of_##label,
+
+FOR_FILES(EMBED)
+/* clang-format on */
+
+const char *const skel_embedded_names[] = {FOR_FILES(NAME)};
+const char *const skel_embedded_texts[] = {FOR_FILES(TEXT)};
+const int skel_embedded_count = sizeof skel_embedded_names / sizeof *skel_embedded_names;

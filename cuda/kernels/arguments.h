@@ -1,0 +1,94 @@
+/* The arguments of the kernels. Compiled both as host C and as device code. */
+#ifndef SKEL_CUDA_KERNELS_ARGUMENTS_H
+#define SKEL_CUDA_KERNELS_ARGUMENTS_H
+
+#ifdef __cplusplus
+#include "cuda/kernels/prelude.cuh"
+#else
+#include <stdint.h>
+#endif
+
+enum {
+    SKEL_GPU_WARP = 32,
+    SKEL_GPU_BLOCK = 256,
+    SKEL_GPU_STREAMING_BLOCK = 128,
+    SKEL_GPU_FIELDS = 8,
+    SKEL_GPU_STAGES = 16,
+    SKEL_GPU_RUNS = 80,   /* subtrees in a part of up to 2^40 rows */
+    SKEL_GPU_REGIONS = 4, /* the frame round an interior */
+    /* What is bound to one stage: its whole containers, then its parameters. */
+    SKEL_GPU_WHOLE_BYTES = 32,
+    SKEL_GPU_STAGE_BYTES = 4 * SKEL_GPU_WHOLE_BYTES + 256,
+    SKEL_GPU_SWEEP_BYTES = 2304 /* what a launch's 4096 bytes leave for stages and borders */
+};
+
+typedef struct {
+    int64_t begin, end;
+} skel_gpu_range;
+
+typedef struct {
+    skel_gpu_range along[2]; /* rows, columns */
+} skel_gpu_rect;
+
+typedef struct {
+    int64_t first_cell, count, grid_cols;
+    const void *in[SKEL_GPU_FIELDS];
+    void *out[SKEL_GPU_FIELDS];
+    __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_STAGE_BYTES];
+} skel_map_arguments;
+
+/* The input is cut into segments, each a whole subtree, and each segment into units that a group of
+   lanes folds into one value of out[0]. */
+typedef struct {
+    skel_map_arguments map;
+    int64_t units;
+    int32_t group_lanes, rounds; /* a unit is `rounds` vectors for each lane */
+
+    /* Either all segments have one length, or a table gives where each begins. */
+    int64_t segment_length, units_per_segment;
+    int32_t runs;
+    int64_t run_cell[SKEL_GPU_RUNS + 1], run_unit[SKEL_GPU_RUNS + 1];
+} skel_fold_arguments;
+
+/* A container and its halos, by ranges of the split axis. The first piece is the part's own. */
+typedef struct {
+    const void *cells[3];
+    skel_gpu_range range[3];
+} skel_gpu_field;
+
+typedef struct {
+    uint8_t rule;
+    uint8_t function; /* its position among the kernel's border functions */
+    uint16_t offset;  /* of the constant, or of what is bound to the function */
+} skel_gpu_side;
+
+typedef struct {
+    int32_t radius[2];
+    skel_gpu_side side[2][2];
+} skel_gpu_input;
+
+typedef struct {
+    int64_t extent[2], first_step;
+    int32_t steps, state_count, split_axis;
+    int32_t wraps[2];
+    int32_t goes_on[2]; /* cells beyond the ends are computed, rather than taken from the borders */
+    int32_t radius[SKEL_GPU_STAGES][2], reach[2];
+
+    skel_gpu_field source[2 * SKEL_GPU_FIELDS];
+    void *out[SKEL_GPU_FIELDS];
+    int64_t out_begin; /* on the split axis */
+
+    skel_gpu_rect region[SKEL_GPU_REGIONS];
+    uint32_t first_tile[SKEL_GPU_REGIONS + 1];
+    int32_t tile[2];
+
+    /* In shared memory: windows of one shape, at these offsets. Levels alternate between two sets.
+     */
+    int32_t margin[2], pitch;
+    uint32_t source_window[2 * SKEL_GPU_FIELDS], result_window[2][SKEL_GPU_FIELDS];
+
+    uint32_t inputs_at; /* where `bound` has a skel_gpu_input for each input of each stage */
+    __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_SWEEP_BYTES];
+} skel_sweep_arguments;
+
+#endif

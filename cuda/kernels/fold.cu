@@ -1,0 +1,117 @@
+// One stretch of the fold tree. A lane folds a vector, a group of lanes folds those by shuffles,
+// and a warp does that for several rounds and then folds the rounds. All are whole subtrees, whose
+// last leaves may be absent. The operator is never applied to an absent value.
+#include "cuda/kernels/cells.cuh"
+
+namespace skel_gpu {
+
+using Value = Operator::Value;
+
+struct Identity {
+    using In = Tuple<Value>;
+    using Out = In;
+    static constexpr bool uses_row_and_col = false;
+    template <class Reader>
+    static __forceinline__ Out apply(const unsigned char *, Place, const Reader &reader) {
+        return {reader.template at<Value, 0>(0, 0), {}};
+    }
+};
+
+template <bool widens, class T>
+__forceinline__ Value as_value(const T &result) {
+    if constexpr (widens)
+        return (Value)result;
+    else
+        return same_bits<Value>(result);
+}
+
+template <bool widens, class T>
+__forceinline__ Value fold_cells(const Cells<T> &cells, int count) {
+    Value values[lane_cells];
+#pragma unroll
+    for (int v = 0; v < lane_cells; v++)
+        if (v == 0 || v < count) values[v] = as_value<widens>(cells.cell[v]);
+#pragma unroll
+    for (int gap = 1; gap < lane_cells; gap *= 2) {
+#pragma unroll
+        for (int v = 0; v < lane_cells; v += 2 * gap)
+            if (v + gap < count) values[v] = Operator::apply(values[v], values[v + gap]);
+    }
+    return values[0];
+}
+
+// Every lane of a group gets the fold of its first `present` lanes' values.
+__forceinline__ Value fold_lanes(Value value, int lane, int lanes, int present) {
+#pragma unroll
+    for (int gap = 1; gap < SKEL_GPU_WARP; gap *= 2) {
+        if (gap >= lanes) break;
+        const Value other =
+            shuffled(value, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
+        const bool is_right = lane & gap;
+        const Value left = is_right ? other : value, right = is_right ? value : other;
+        value = (lane & -2 * gap) + gap < present ? Operator::apply(left, right) : left;
+    }
+    return value;
+}
+
+// The cells of a unit, from its start to the end of its segment.
+__forceinline__ skel_gpu_range cells_from(const skel_fold_arguments &args, int64_t unit,
+                                          int unit_cells) {
+    if (unit >= args.units) return {0, 0};
+    if (args.runs == 0) {
+        const int64_t segment = args.units_per_segment == 1 ? unit : unit / args.units_per_segment;
+        const int64_t begin = segment * args.segment_length;
+        return {begin + (unit - segment * args.units_per_segment) * unit_cells,
+                begin + args.segment_length};
+    }
+    int run = 0;
+    while (unit >= args.run_unit[run + 1]) run++;
+    return {args.run_cell[run] + (unit - args.run_unit[run]) * unit_cells, args.run_cell[run + 1]};
+}
+
+template <class Stage, bool widens>
+__forceinline__ void fold_units(const skel_fold_arguments &args) {
+    const int lanes = args.group_lanes, lane = threadIdx.x & (lanes - 1);
+    const int round_cells = lanes * lane_cells, unit_cells = round_cells * args.rounds;
+    const int64_t unit = thread_number() >> (__ffs(lanes) - 1);
+    const skel_gpu_range cells = cells_from(args, unit, unit_cells);
+    const int length = (int)lesser<int64_t>(cells.end - cells.begin, unit_cells);
+
+    Value of_my_round = {};
+    for (int round = 0; round < args.rounds; round++) {
+        const int start = round * round_cells + lane * lane_cells,
+                  count = lesser(length - start, lane_cells);
+        Value value = {};
+        if (count > 0)
+            value = fold_cells<widens>(map_cells<Stage>(args.map, cells.begin + start, count).head,
+                                       count);
+        value = fold_lanes(value, lane, lanes,
+                           (length - round * round_cells + lane_cells - 1) / lane_cells);
+        if (lane == round) of_my_round = value;
+    }
+    const Value value =
+        fold_lanes(of_my_round, lane, args.rounds, (length + round_cells - 1) / round_cells);
+    if (lane == 0 && length > 0) static_cast<Value *>(args.map.out[0])[unit] = value;
+}
+
+template <class Functions>
+__forceinline__ void fold_results(const skel_fold_arguments &args) {
+    if constexpr (Functions::size == 0)
+        fold_units<Identity, false>(args);
+    else
+        fold_units<TypeAt<0, Functions>, (Functions::size > 1)>(args);
+}
+
+} // namespace skel_gpu
+
+// The leaves: the first stage's results, widened if there is a second.
+extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
+    skel_main(const __grid_constant__ skel_fold_arguments args) {
+    skel_gpu::fold_results<skel_gpu::Stages>(args);
+}
+
+// The levels above.
+extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
+    skel_second(const __grid_constant__ skel_fold_arguments args) {
+    skel_gpu::fold_results<skel_gpu::Tuple<>>(args);
+}

@@ -1,0 +1,89 @@
+#include "cuda/recipe.h"
+
+#include "cuda/kernels/arguments.h"
+
+enum { VECTOR_BYTES = 16, MOST_BYTES_PER_LANE = 128, RING_REGISTERS = 96, MOST_FUSED_STEPS = 8 };
+
+typedef struct {
+    int64_t narrowest, widest, total;
+} sizes;
+
+static void note_size(sizes *s, const skel_type *type) {
+    const int64_t size = (int64_t)type->size;
+    *s = (sizes){skel_lesser(s->narrowest, size), skel_greater(s->widest, size), s->total + size};
+}
+
+static sizes sizes_of(const skel_stage *stage) {
+    sizes s = {.narrowest = VECTOR_BYTES};
+    for (int k = 0; k < stage->input_count; k++) note_size(&s, stage->input[k].type);
+    for (int k = 0; k < stage->output_count; k++) note_size(&s, stage->output[k]);
+    return s;
+}
+
+skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
+                                    const skel_op_info *op) {
+    skel_stage stage;
+    skel_stage_outline(&stage, function);
+    sizes s = sizes_of(&stage);
+    if (op) note_size(&s, &op->type);
+    return (skel_recipe){.form = op ? SKEL_FOLD_KERNEL : SKEL_MAP_KERNEL,
+                         .lane_cells = (int)skel_highest_bit(skel_clamp(
+                             MOST_BYTES_PER_LANE / s.total, 1, VECTOR_BYTES / s.narrowest)),
+                         .stage_count = (function != NULL) + (widening != NULL),
+                         .stages = {function, widening},
+                         .op = op};
+}
+
+/* The state must come back as the first inputs, and only the state may have neighbours. */
+static bool can_iterate_in_registers(const skel_stage *stage) {
+    if (stage->input_count < stage->output_count) return false;
+    for (int k = 0; k < stage->input_count; k++)
+        if (k < stage->output_count ? !skel_same_type(stage->input[k].type, stage->output[k])
+                                    : skel_reads_neighbours(stage->input[k].radius))
+            return false;
+    return true;
+}
+
+/* Functions with whole containers are left out because that kernel also evaluates neighbourhoods
+   that do not exist, whose values might be bad indices. */
+bool skel_streaming_recipe(const skel_fn_info *function, bool iterates, skel_recipe *recipe) {
+    skel_stage stage;
+    skel_stage_outline(&stage, function);
+    const sizes s = sizes_of(&stage);
+    if (stage.whole_count > 0 || stage.input_count == 0 || s.widest > VECTOR_BYTES) return false;
+    const int64_t lane_cells = skel_highest_bit(skel_lesser(VECTOR_BYTES / s.widest, 4));
+    if (stage.radius[SKEL_ROWS] > 2 || stage.radius[SKEL_COLS] > skel_lesser(lane_cells, 2))
+        return false;
+    if (iterates && !can_iterate_in_registers(&stage)) return false;
+
+    int64_t words = 0;
+    for (int k = 0; k < (iterates ? stage.output_count : stage.input_count); k++)
+        words += skel_divide_up((int64_t)stage.input[k].type->size, 4);
+    const int64_t per_step = words * skel_greater(2 * stage.radius[SKEL_ROWS], 1) *
+                             (lane_cells + 2 * stage.radius[SKEL_COLS]);
+    const int64_t within_strip =
+        SKEL_GPU_WARP * lane_cells / 8 / skel_greater(stage.radius[SKEL_COLS], 1);
+    const int64_t steps = skel_lesser(skel_lesser(RING_REGISTERS / per_step, within_strip),
+                                      iterates ? MOST_FUSED_STEPS : 1);
+    *recipe = (skel_recipe){.form = SKEL_STREAMING_KERNEL,
+                            .lane_cells = (int)lane_cells,
+                            .fused_steps = (int)steps,
+                            .stage_count = 1,
+                            .stages = {function}};
+    return steps >= (iterates ? 2 : 1);
+}
+
+size_t skel_parameters_offset(const skel_fn_info *function) {
+    size_t offset = 0;
+    for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++)
+        if (arg->role == SKEL_ARG_WHOLE) offset += SKEL_GPU_WHOLE_BYTES;
+    return offset;
+}
+
+size_t skel_bound_bytes(const skel_fn_info *function) {
+    size_t end = 0;
+    for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++)
+        if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_SUM)
+            end = arg->offset + arg->type.size;
+    return skel_parameters_offset(function) + (size_t)skel_round_up((int64_t)end, VECTOR_BYTES);
+}

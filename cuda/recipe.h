@@ -1,0 +1,44 @@
+/* A recipe: all that the source of a kernel depends on. Sizes, radii that are bound at run time,
+   border rules and constants are arguments instead, so that few kernels need compiling. */
+#ifndef SKEL_CUDA_RECIPE_H
+#define SKEL_CUDA_RECIPE_H
+
+#include "dist/stage.h"
+#include <skel/operator.h>
+#include <stdio.h>
+
+typedef enum {
+    SKEL_MAP_KERNEL,
+    SKEL_FOLD_KERNEL,
+    SKEL_GLOBAL_KERNEL,
+    SKEL_SHARED_KERNEL,
+    SKEL_STREAMING_KERNEL
+} skel_kernel_form;
+
+enum { SKEL_MAX_BORDER_FUNCTIONS = 4 * SKEL_MAX_FIELDS };
+
+/* Compared as bytes, so it has no padding and starts as zeros. */
+typedef struct {
+    skel_kernel_form form;
+    int lane_cells, fused_steps;
+    int stage_count, border_count, unused;
+    const skel_op_info *op;
+    const skel_fn_info *stages[SKEL_MAX_STAGES], *borders[SKEL_MAX_BORDER_FUNCTIONS];
+} skel_recipe;
+
+/* For a map, or for a fold if there is an operator. Either function may be NULL in a fold. */
+skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
+                                    const skel_op_info *op);
+
+/* For one step or as many as fit in registers. False if the function is not of a kind for it. */
+bool skel_streaming_recipe(const skel_fn_info *function, bool iterates, skel_recipe *recipe);
+
+/* What is bound to a function takes this many bytes of a kernel's arguments: its whole containers,
+   then its parameters or, for SKEL_TAPS, the first sum. */
+size_t skel_bound_bytes(const skel_fn_info *function);
+size_t skel_parameters_offset(const skel_fn_info *function);
+
+/* Writes the CUDA C++ of a recipe. */
+void skel_write_source(FILE *out, const skel_recipe *recipe);
+
+#endif

@@ -1,0 +1,41 @@
+#include "dist/stage.h"
+
+#include <string.h>
+
+/* Tiles and halos multiply a radius by depths and sizes, which must not overflow. */
+enum { LARGEST_RADIUS = 1 << 28 };
+
+void skel_stage_add_input(skel_stage *stage, const skel_type *type, const char *name,
+                          int64_t row_radius, int64_t col_radius) {
+    if (row_radius > LARGEST_RADIUS || col_radius > LARGEST_RADIUS)
+        skel_fail("the radius of %s, %ld, is above the limit of 2^28", stage->name,
+                  skel_greater(row_radius, col_radius));
+    skel_input *input = &stage->input[stage->input_count++];
+    input->type = type;
+    input->name = name;
+    input->radius[SKEL_ROWS] = row_radius;
+    input->radius[SKEL_COLS] = col_radius;
+    for (int axis = 0; axis < SKEL_AXES; axis++)
+        stage->radius[axis] = skel_greater(stage->radius[axis], input->radius[axis]);
+}
+
+void skel_stage_outline(skel_stage *stage, const skel_fn_info *function) {
+    memset(stage, 0, offsetof(skel_stage, output));
+    if (!function) return;
+    stage->name = function->source.name;
+    stage->output[stage->output_count++] = &function->result;
+    for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++) {
+        switch (arg->role) {
+        case SKEL_ARG_IN:
+        case SKEL_ARG_AROUND:
+            skel_stage_add_input(stage, &arg->type, arg->name, arg->row_radius, arg->col_radius);
+            break;
+        case SKEL_ARG_OUT: stage->output[stage->output_count++] = &arg->type; break;
+        case SKEL_ARG_ROW: stage->uses_index = stage->uses_row_and_col = true; break;
+        case SKEL_ARG_FLAT_INDEX: stage->uses_index = true; break;
+        case SKEL_ARG_WHOLE: stage->whole_count++; break;
+        case SKEL_ARG_SUM: stage->is_taps = true; break;
+        default: break;
+        }
+    }
+}
