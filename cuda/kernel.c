@@ -74,8 +74,5 @@ void skel_bind(skel_gpu *gpu, const skel_stage *stage, unsigned char *bound) {
         memcpy(bound + k * SKEL_GPU_WHOLE_BYTES, &whole, sizeof whole);
     }
     const size_t offset = skel_parameters_offset(fn->info);
-    if (stage->is_taps)
-        memcpy(bound + offset, fn->info->first_sum, fn->info->result.size);
-    else
-        memcpy(bound + offset, fn->bound, skel_bound_bytes(fn->info) - offset);
+    memcpy(bound + offset, fn->bound, skel_bound_bytes(fn->info) - offset);
 }

@@ -7,8 +7,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* Waking a thread and waiting for it costs about a microsecond. */
-enum { DEFAULT_GRAIN = 2500 };
+/* Waking a thread and waiting for it costs about half a microsecond. */
+enum { DEFAULT_GRAIN = 800 };
 
 skel_setting_values skel_settings = {.grain = DEFAULT_GRAIN};
 
@@ -173,6 +173,8 @@ static int processor_isa(void) {
 }
 
 int skel_isa(void) {
-    const int widest = processor_isa();
+    static _Atomic int known = -1;
+    if (known < 0) known = processor_isa();
+    const int widest = known;
     return skel_settings.isa && skel_settings.isa <= widest ? (int)skel_settings.isa - 1 : widest;
 }

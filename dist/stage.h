@@ -45,6 +45,13 @@ void skel_stage_outline(skel_stage *stage, const skel_fn_info *function);
 void skel_stage_add_input(skel_stage *stage, const skel_type *type, const char *name,
                           int64_t row_radius, int64_t col_radius);
 
+/* Per cell, over all its results. */
+static inline size_t skel_result_bytes(const skel_stage *stage) {
+    size_t bytes = 0;
+    for (int k = 0; k < stage->output_count; k++) bytes += stage->output[k]->size;
+    return bytes;
+}
+
 static inline bool skel_reads_neighbours(const int64_t radius[SKEL_AXES]) {
     return radius[SKEL_ROWS] > 0 || radius[SKEL_COLS] > 0;
 }

@@ -149,9 +149,10 @@ static const char *fold_rows(const skel_tree *tree, const workspace *work, const
     return work->tails;
 }
 
-void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, void *memory) {
+void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, int64_t count,
+                       void *memory) {
     char *scratch = memory;
-    int64_t count = skel_length(run);
+
     const size_t each = in_lines((size_t)count * tree->op->type.size);
     const workspace work = {{scratch, scratch + each}, scratch + 2 * each, scratch + 3 * each};
     if (count > tree->cols) {

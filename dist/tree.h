@@ -31,8 +31,10 @@ void skel_tree_place(skel_tree *tree, void *memory);
    at most `limit` cells. It lies within one row, or it is several whole rows. */
 int64_t skel_tree_next_run(const skel_tree *tree, skel_range cells, int64_t limit);
 
-/* Folds and adds such a run. `memory` has skel_tree_scratch_bytes for at least as many cells. */
-void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, void *memory);
+/* Folds and adds such a run, from one value per cell or, within a row, from one for every 2^k
+   cells. `memory` has skel_tree_scratch_bytes for at least `count` cells. */
+void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, int64_t count,
+                       void *memory);
 size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells);
 
 /* Adds such a run by its folded value. */

@@ -11,7 +11,7 @@ typedef struct {
     int64_t task_count;
     int64_t granule; /* tasks are cut at multiples of this */
     int64_t chunk;   /* cells that pass through the scratch at once */
-    bool buffers_output;
+    bool buffers_results, streams;
     const skel_tree *tree;
     char *task_trees;
 } run;
@@ -33,9 +33,9 @@ static void share_out(run *r, skel_tasks *tasks, uintptr_t kind) {
         tasks->count == 1 ? 1 : skel_highest_bit(skel_clamp(cells / tasks->count / 16, 1, 1 << 14));
 }
 
-/* A power of two, with the chunk and the levels above it well inside the L1 cache. */
+/* A power of two that fits in the L1 cache. */
 static int64_t chunk_for(size_t cell_bytes) {
-    return skel_highest_bit(skel_greater(skel_machine.l1_bytes / 4 / (int64_t)cell_bytes, 1));
+    return skel_highest_bit(skel_greater(skel_machine.l1_bytes / (int64_t)cell_bytes, 1));
 }
 
 /* Computes consecutive cells into out[k], as one long row unless the function tells rows apart. */
@@ -46,6 +46,7 @@ static void compute(const run *r, skel_range cells, char *out[SKEL_MAX_FIELDS]) 
     skel_block block;
     block.global_cols = width;
     block.step = 0;
+    block.streams = r->streams;
     while (cells.begin < cells.end) {
         block.rows = 1;
         block.cols = skel_length(cells);
@@ -62,8 +63,11 @@ static void compute(const run *r, skel_range cells, char *out[SKEL_MAX_FIELDS]) 
                 job->in[k] + (cells.begin - job->cells.begin) * (int64_t)stage->input[k].type->size;
             block.in_pitch[k] = width;
         }
-        for (int k = 0; k < stage->output_count; k++) block.out_pitch[k] = width;
-        skel_kernel_run(&r->kernel, &block, out);
+        for (int k = 0; k < stage->output_count; k++) {
+            block.out[k] = out[k];
+            block.out_pitch[k] = width;
+        }
+        skel_kernel_run(&r->kernel, &block);
         const int64_t done = block.rows * block.cols;
         for (int k = 0; k < stage->output_count; k++)
             out[k] += done * (int64_t)stage->output[k]->size;
@@ -84,9 +88,10 @@ static void map_task(const void *context, int64_t task, skel_worker worker) {
     const skel_stage *stage = r->job->stage;
     const skel_range cells = cells_of_task(r, task);
     char *out[SKEL_MAX_FIELDS] = {0};
-    if (!r->buffers_output) {
+    if (!r->buffers_results) {
         for (int k = 0; k < stage->output_count; k++) out[k] = output_at(r, k, cells.begin);
         compute(r, cells, out);
+        if (r->streams) skel_finish_streaming();
         return;
     }
     for (int64_t first = cells.begin; first < cells.end; first += r->chunk) {
@@ -109,15 +114,17 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
     skel_tasks tasks = {.run = map_task};
     share_out(&r, &tasks, skel_kernel_kind(stage));
 
-    /* The loops are compiled for outputs that overlap no input. */
-    size_t cell_bytes = 0;
-    for (int k = 0; k < stage->output_count; k++) {
-        cell_bytes += stage->output[k]->size;
-        for (int in = 0; in < stage->input_count; in++)
-            r.buffers_output |= job->out[k] == job->in[in];
-    }
-    if (r.buffers_output) {
-        r.chunk = chunk_for(2 * cell_bytes);
+    bool is_in_place = false;
+    for (int k = 0; k < stage->output_count; k++)
+        for (int in = 0; in < stage->input_count; in++) is_in_place |= job->out[k] == job->in[in];
+    const size_t cell_bytes = skel_result_bytes(stage);
+    r.streams = !is_in_place &&
+                skel_is_worth_streaming(tasks.work.cells * (double)cell_bytes / tasks.threads);
+
+    /* A callback may write one result and then read an input that it has replaced. */
+    r.buffers_results = is_in_place && stage->fn->form == SKEL_FN_POINTER;
+    if (r.buffers_results) {
+        r.chunk = chunk_for(4 * cell_bytes);
         for (int k = 0; k < stage->output_count; k++)
             tasks.scratch_bytes += buffer_bytes(&r, stage->output[k]);
     }
@@ -132,28 +139,58 @@ static skel_tree tree_of_task(const run *r, int64_t task) {
     return tree;
 }
 
+/* The values to be folded for at most a chunk of cells: the input itself, or in `buffers`. */
+static const char *leaves(const run *r, skel_range cells, char *buffers) {
+    const skel_map_job *job = r->job;
+    const skel_type *type = &r->tree->op->type;
+    if (!job->stage) return job->in[0] + (cells.begin - job->cells.begin) * (int64_t)type->size;
+    compute(r, cells, (char *[SKEL_MAX_FIELDS]){buffers});
+    if (!job->widening) return buffers;
+    skel_block block = {.rows = 1,
+                        .cols = skel_length(cells),
+                        .in = {buffers},
+                        .out = {buffers + buffer_bytes(r, type)}};
+    skel_kernel_run(&r->widening, &block);
+    return block.out[0];
+}
+
+/* A long run takes its first levels in short pieces, so that the processor is still reading the
+   next piece while it joins this one, and memory rests only for the few levels above. Returns how
+   many cells it took, which is 0 if no such run starts here. */
+static int64_t add_long_run(const run *r, skel_tree *tree, skel_range rest, char *scratch) {
+    enum { PIECE = SKEL_WIDE_JOIN * SKEL_WIDE_JOIN };
+    const skel_type *type = &tree->op->type;
+    if (!tree->join || type->size > SKEL_WIDE_JOIN_BYTES || r->chunk < PIECE ||
+        tree->cols < 4 * PIECE)
+        return 0;
+    const int64_t length =
+        skel_tree_next_run(tree, rest, skel_lesser(r->chunk * SKEL_WIDE_JOIN, tree->cols));
+    if (length % PIECE) return 0;
+    char *joined = scratch + 2 * buffer_bytes(r, type);
+    const int64_t piece = r->job->stage ? PIECE : length;
+    for (int64_t done = 0; done < length; done += piece)
+        tree->join(joined + (size_t)(done / SKEL_WIDE_JOIN) * type->size,
+                   leaves(r, (skel_range){rest.begin + done, rest.begin + done + piece}, scratch),
+                   piece / SKEL_WIDE_JOIN, SKEL_WIDE_JOIN);
+    skel_tree_add_run(tree, (skel_range){rest.begin, rest.begin + length}, joined,
+                      length / SKEL_WIDE_JOIN, joined + buffer_bytes(r, type));
+    return length;
+}
+
+/* The scratch has three buffers of a chunk each, and then the tree's. */
 static void fold_task(const void *context, int64_t task, skel_worker worker) {
     const run *r = context;
-    const skel_map_job *job = r->job;
     skel_tree tree = tree_of_task(r, task);
     if (task > 0) *tree.count = 0;
-    const skel_type *type = &tree.op->type;
-    char *widened = worker.scratch + buffer_bytes(r, type);
     for (skel_range rest = cells_of_task(r, task); rest.begin < rest.end;) {
-        const skel_range cells = {rest.begin,
-                                  rest.begin + skel_tree_next_run(&tree, rest, r->chunk)};
-        const char *elements = worker.scratch;
-        if (job->stage)
-            compute(r, cells, (char *[SKEL_MAX_FIELDS]){worker.scratch});
-        else
-            elements = job->in[0] + (cells.begin - job->cells.begin) * (int64_t)type->size;
-        if (job->widening) {
-            skel_block block = {.rows = 1, .cols = skel_length(cells), .in = {elements}};
-            skel_kernel_run(&r->widening, &block, (char *[SKEL_MAX_FIELDS]){widened});
-            elements = widened;
+        int64_t length = add_long_run(r, &tree, rest, worker.scratch);
+        if (length == 0) {
+            length = skel_tree_next_run(&tree, rest, r->chunk);
+            const skel_range cells = {rest.begin, rest.begin + length};
+            skel_tree_add_run(&tree, cells, leaves(r, cells, worker.scratch), length,
+                              worker.scratch + 3 * buffer_bytes(r, &tree.op->type));
         }
-        skel_tree_add_run(&tree, cells, elements, widened + buffer_bytes(r, type));
-        rest.begin = cells.end;
+        rest.begin += length;
     }
 }
 
@@ -167,7 +204,7 @@ void skel_cpu_fold(skel_device *device SKEL_UNUSED, const skel_map_job *job, ske
     }
     if (job->widening) skel_kernel_prepare(&r.widening, job->widening);
     skel_tasks tasks = {.run = fold_task};
-    tasks.scratch_bytes = 2 * buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
+    tasks.scratch_bytes = 3 * buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
     share_out(&r, &tasks, kind);
 
     skel_memory trees = {0};

@@ -2,29 +2,31 @@
 
 #include "dist/settings.h"
 #include "omp/device.h"
+#include "omp/machine.h"
 #include <skel/pointer.h>
 
 /* The loop of a plain function pointer, whose stage is what is bound. */
-static void call_per_cell(SKEL_LOOP_PARAMETERS) {
-    const skel_stage *stage = skel_job->bound;
+static void call_per_cell(const skel_block *block) {
+    const skel_stage *stage = block->bound;
     skel_callback *const callback = stage->fn->pointer.callback;
-    void *const context = stage->fn->pointer.context, *const outs[] = SKEL_LOOP_OUTPUTS;
-    skel_cell cell = {.step = skel_job->step,
+    void *const context = stage->fn->pointer.context;
+    skel_cell cell = {.step = block->step,
                       .row_radius = stage->radius[SKEL_ROWS],
                       .col_radius = stage->radius[SKEL_COLS]};
-    for (int64_t i = 0; i < skel_job->rows; i++) {
+    for (int64_t i = 0; i < block->rows; i++) {
         for (int k = 0; k < stage->input_count; k++) {
             cell.in_size[k] = stage->input[k].type->size;
-            cell.in_pitch[k] = skel_job->in_pitch[k];
+            cell.in_pitch[k] = block->in_pitch[k];
             cell.in[k] =
-                (const char *)skel_job->in[k] + i * cell.in_pitch[k] * (int64_t)cell.in_size[k];
+                (const char *)block->in[k] + i * cell.in_pitch[k] * (int64_t)cell.in_size[k];
         }
         for (int k = 0; k < stage->output_count; k++) {
             cell.out_size[k] = stage->output[k]->size;
-            cell.out[k] = (char *)outs[k] + i * skel_job->out_pitch[k] * (int64_t)cell.out_size[k];
+            cell.out[k] =
+                (char *)block->out[k] + i * block->out_pitch[k] * (int64_t)cell.out_size[k];
         }
-        cell.row = skel_job->row + i;
-        for (int64_t j = 0, cols = skel_job->cols, first = skel_job->col; j < cols; j++) {
+        cell.row = block->row + i;
+        for (int64_t j = 0, cols = block->cols, first = block->col; j < cols; j++) {
             cell.offset = j;
             cell.col = first + j;
             callback(&cell, context);
@@ -46,6 +48,17 @@ uintptr_t skel_kernel_kind(const skel_stage *stage) {
     if (fn->form == SKEL_FN_POINTER) return (uintptr_t)fn->pointer.callback;
     return (uintptr_t)fn->info +
            (uintptr_t)(stage->radius[SKEL_ROWS] << 20 ^ stage->radius[SKEL_COLS]);
+}
+
+/* With SKEL_GRAIN=0, small inputs take the path of large ones. */
+bool skel_is_worth_streaming(double bytes_per_thread) {
+    return skel_settings.grain == 0 || 2 * bytes_per_thread >= (double)skel_machine.l3_bytes;
+}
+
+void skel_finish_streaming(void) {
+#ifdef __x86_64__
+    __builtin_ia32_sfence();
+#endif
 }
 
 void skel_fail_reach(int64_t di, int64_t dj, int64_t row_radius, int64_t col_radius) {

@@ -16,14 +16,16 @@ void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage);
 /* Identifies the stage's code, for skel_work. */
 uintptr_t skel_kernel_kind(const skel_stage *stage);
 
-/* Completes the block with what is bound to the kernel, and computes it. Unused outputs are NULL.
- */
-static inline void skel_kernel_run(const skel_kernel *kernel, skel_block *block,
-                                   char *const out[SKEL_MAX_FIELDS]) {
-    block->result_address = (uintptr_t)out[0];
+/* Completes the block with what is bound to the kernel, and computes it. */
+static inline void skel_kernel_run(const skel_kernel *kernel, skel_block *block) {
     block->bound = kernel->bound;
     block->whole = kernel->whole;
-    kernel->loop(block, out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]);
+    kernel->loop(block);
 }
+
+/* Whether a block should stream when each thread writes this much. If so, other threads see the
+   results only after skel_finish_streaming. */
+bool skel_is_worth_streaming(double bytes_per_thread);
+void skel_finish_streaming(void);
 
 #endif

@@ -2,10 +2,10 @@
 
 #include "dist/cores.h"
 #include "dist/error.h"
+#include "dist/geometry.h"
 #include "dist/settings.h"
 #include <omp.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 skel_machine_facts skel_machine;
 
@@ -24,17 +24,32 @@ static cpu_set_t allowed_cores(void) {
     return cores;
 }
 
-static int64_t cache_bytes(int name, int64_t if_unknown) {
-    const long bytes = sysconf(name);
-    return bytes > 0 ? bytes : if_unknown;
+static bool read_cache_fact(int index, const char *fact, char text[32]) {
+    FILE *file = fopen(
+        skel_say("/sys/devices/system/cpu/cpu%d/cache/index%d/%s", sched_getcpu(), index, fact)
+            .text,
+        "re");
+    const bool ok = file && fgets(text, 32, file);
+    if (file) fclose(file);
+    return ok;
+}
+
+/* Not from sysconf, which on some processors adds up the caches of the whole socket. */
+static int64_t cache_bytes(int level, int64_t if_unknown) {
+    char text[32];
+    for (int index = 0; read_cache_fact(index, "level", text); index++)
+        if (text[0] == '0' + level && read_cache_fact(index, "type", text) && text[0] != 'I' &&
+            read_cache_fact(index, "size", text))
+            return skel_greater(strtol(text, NULL, 10), 8) << 10;
+    return if_unknown;
 }
 
 void skel_machine_survey(skel_group node, bool advises) {
     const cpu_set_t cores = allowed_cores();
     skel_machine = (skel_machine_facts){
-        .l1_bytes = cache_bytes(_SC_LEVEL1_DCACHE_SIZE, 32 << 10),
-        .l2_bytes = cache_bytes(_SC_LEVEL2_CACHE_SIZE, 512 << 10),
-        .l3_bytes = cache_bytes(_SC_LEVEL3_CACHE_SIZE, 16 << 20),
+        .l1_bytes = cache_bytes(1, 32 << 10),
+        .l2_bytes = cache_bytes(2, 512 << 10),
+        .l3_bytes = cache_bytes(3, 16 << 20),
         .cores = skel_share_cores(node, &cores, advises),
     };
     if (getenv("OMP_NUM_THREADS")) skel_machine.cores = omp_get_max_threads();

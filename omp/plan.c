@@ -4,11 +4,13 @@
 #include "omp/device.h"
 #include "omp/machine.h"
 #include <math.h>
+#include <skel/taps.h>
 
 enum {
-    ROWS_IN_L1 = 24, /* a strip is this narrow, so that a batch and its neighbours fit */
+    FEW_LEVELS = 3,  /* up to here memory is the limit, and long rows help its prefetcher */
+    ROWS_IN_L1 = 12, /* beyond, strips are this narrow, so that rows are reread from the L1 cache */
     LEAST_STRIP_CELLS = 64,
-    LEAST_BATCH_ROWS = 4,
+    DEEP_BATCH_ROWS = 48,
     MEMORY_PASS_STEPS = 4, /* reading and writing a cell costs as much as this many light steps */
     PASS_START_CELLS = 80000, /* and waking threads or exchanging halos as much as these cells */
     DEEPEST = 256
@@ -18,22 +20,29 @@ enum {
 static int64_t cell_bytes(const skel_pass *pass) {
     size_t most = 1;
     for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++) {
-        size_t in = 0, out = 0;
+        size_t in = 0;
+        const size_t out = skel_result_bytes(s);
         for (int k = 0; k < s->input_count; k++) in += s->input[k].type->size;
-        for (int k = 0; k < s->output_count; k++) out += s->output[k]->size;
+
         most = in > most ? in : most;
         most = out > most ? out : most;
     }
     return (int64_t)most;
 }
 
+/* A chain changes between reading and writing memory once a batch, so its batches are longer. */
+static int64_t shallow_batch_rows(const skel_pass *pass) {
+    return pass->stage_count > 1
+               ? 16
+               : skel_round_up(skel_clamp(pass->reach[SKEL_ROWS], 1, 16), SKEL_TAPS_ROWS);
+}
+
 static int64_t widest_strip(const skel_pass *pass, int64_t levels, int64_t bytes) {
     if (skel_settings.tile_cols) return skel_settings.tile_cols;
-    int64_t row_bytes = skel_machine.l1_bytes / ROWS_IN_L1;
-    if (levels == 1)
-        row_bytes = skel_machine.l2_bytes / 2 / (2 * pass->reach[SKEL_ROWS] + 2 * LEAST_BATCH_ROWS);
-    else if (pass->extent[SKEL_ROWS] == 1)
-        row_bytes = skel_machine.l1_bytes / 4;
+    int64_t row_bytes = skel_machine.l1_bytes / (pass->extent[SKEL_ROWS] == 1 ? 4 : ROWS_IN_L1);
+    if (levels == 1 || (levels <= FEW_LEVELS && pass->extent[SKEL_ROWS] > 1))
+        row_bytes =
+            skel_machine.l2_bytes * 3 / 4 / (2 * pass->reach[SKEL_ROWS] + shallow_batch_rows(pass));
     return skel_greater(row_bytes / bytes,
                         skel_greater(LEAST_STRIP_CELLS, 4 * pass->reach[SKEL_COLS]));
 }
@@ -67,11 +76,9 @@ static int64_t largest_slice(skel_range range, int64_t count, int64_t granule) {
 
 static int64_t batch_rows_for(const skel_pass *pass, int64_t levels, int64_t row_bytes) {
     if (skel_settings.tile_rows) return skel_settings.tile_rows;
-    const int64_t neighbours = 2 * pass->reach[SKEL_ROWS];
-    const int64_t fitting =
-        skel_machine.l1_bytes * (levels == 1 ? 2 : 3) / 4 / row_bytes - neighbours - 1;
-    const int64_t rows = skel_greater(fitting, skel_clamp(neighbours, LEAST_BATCH_ROWS, 16));
-    return skel_round_up(rows, LEAST_BATCH_ROWS);
+    const int64_t least = levels <= FEW_LEVELS ? shallow_batch_rows(pass) : DEEP_BATCH_ROWS;
+    return skel_round_up(skel_greater(skel_machine.l1_bytes / 2 / row_bytes, least),
+                         SKEL_TAPS_ROWS);
 }
 
 /* Everything that does not depend on the exact number of steps. */
@@ -126,7 +133,7 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
     if (!plan.resident) {
         const int64_t step_bytes =
             (pass->reach[SKEL_ROWS] + skew_per_step(&plan)) * tile[SKEL_COLS] * cell_bytes(pass);
-        depth = fmin(depth, (double)skel_machine.l2_bytes / 4 / (double)step_bytes);
+        depth = fmin(depth, (double)skel_machine.l2_bytes / 2 / (double)step_bytes);
     }
     return skel_greater((int64_t)depth, 1);
 }
@@ -182,7 +189,10 @@ static void lay_out_memory(skel_plan *plan) {
                                 skel_skew(last, plan->batch_rows);
         plan->live_rows = pass->steps * pass->reach[SKEL_ROWS] - first->radius[SKEL_ROWS] +
                           plan->batch_rows + last->radius[SKEL_ROWS] + plan->depth_of_levels;
-        plan->buffer_rows = plan->live_rows + skel_greater(plan->live_rows, 4 * plan->batch_rows);
+        /* Sliding copies the live rows, which only many levels make up for. */
+        const int64_t spare_batches = pass->steps * pass->stage_count <= FEW_LEVELS ? 8 : 3;
+        plan->buffer_rows =
+            plan->live_rows + skel_greater(plan->live_rows / 2, spare_batches * plan->batch_rows);
     }
     assign_buffers(plan, pass->stage_count - (pass->steps == 1), plan->margin + cols + beside);
 
@@ -203,6 +213,9 @@ static void lay_out_memory(skel_plan *plan) {
 void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
+    plan->streams = skel_is_worth_streaming(
+        (double)skel_area(region) *
+        (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) / plan->threads);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan->kernels[s], &pass->stages[s]);
     skel_show_plan("%s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "

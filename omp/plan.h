@@ -4,12 +4,13 @@
    down it in batches of rows. For each batch every level in turn computes those rows that the level
    before has made possible. Levels between the first and the last live in shared buffers, each a
    few rows above the one it is computed from, so that a new row replaces one that has just been
-   read for the last time, and the rows in use stay in the L1 cache. Tiles overlap by what the
+   read for the last time, and the rows in use stay in cache. Tiles overlap by what the
    levels reach, and so are independent. */
 #ifndef SKEL_OMP_PLAN_H
 #define SKEL_OMP_PLAN_H
 
 #include "omp/kernel.h"
+
 #include "omp/tasks.h"
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     skel_rect region;
     skel_work work;
     int threads;
+    bool streams; /* the last level's results */
 
     int64_t strips, bands, strip_granule;
     int64_t batch_rows;

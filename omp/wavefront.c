@@ -1,6 +1,6 @@
 /* Computing one tile of a pass; omp/plan.h describes the scheme. */
 #include "omp/plan.h"
-#include "omp/prefetch.h"
+
 #include "omp/window.h"
 #include <string.h>
 
@@ -28,8 +28,12 @@ static skel_window open_source(const wavefront *w, const skel_input *input, int 
 
     const int64_t size = (int64_t)input->type->size;
     const int64_t left = rect.cols.begin - skel_in_lines(input->radius[SKEL_COLS], size);
-    const skel_window copy = {w->scratch + w->plan->staging_offset[k], needed.rows.begin, left,
-                              skel_pitch_for(needed.cols.end - left, size), size};
+    const skel_window copy = {w->scratch + w->plan->staging_offset[k],
+                              needed.rows.begin,
+                              left,
+                              skel_pitch_for(needed.cols.end - left, size),
+                              size,
+                              false};
     const skel_setting setting = {
         pass, w->setting.step, {pass->wraps[SKEL_ROWS], pass->wraps[SKEL_COLS]}};
     skel_window_gather(pass, field, skel_without_ghosts(&setting, needed), &copy);
@@ -72,13 +76,17 @@ static void open_buffers(const wavefront *w, int s, int64_t raised, skel_window 
     const skel_plan *plan = w->plan;
     for (int k = 0; k < w->pass->stages[s].output_count; k++) {
         const skel_buffer *buffer = &plan->buffers[plan->buffer_of[s][k]];
-        out[k] = (skel_window){w->scratch + buffer->offset, w->top + raised,
-                               w->tile.cols.begin - plan->margin, buffer->pitch, buffer->size};
+        out[k] = (skel_window){w->scratch + buffer->offset,
+                               w->top + raised,
+                               w->tile.cols.begin - plan->margin,
+                               buffer->pitch,
+                               buffer->size,
+                               false};
     }
 }
 
 /* Takes every level as far as the last needs for `rows`. */
-static void advance(wavefront *w, skel_range rows, skel_prefetch *ahead) {
+static void advance(wavefront *w, skel_range rows) {
     const skel_plan *plan = w->plan;
     const skel_pass *pass = w->pass;
     int64_t reach[SKEL_AXES] = {pass->steps * pass->reach[SKEL_ROWS],
@@ -102,7 +110,7 @@ static void advance(wavefront *w, skel_range rows, skel_prefetch *ahead) {
             const bool is_last = step == pass->steps - 1 && s == pass->stage_count - 1;
             skel_window *in = windows[level & 1], *out = is_last ? w->result : windows[~level & 1];
             if (!is_last) open_buffers(w, s, raised, out);
-            if (ahead) skel_prefetch_some(ahead);
+
             if (rect.rows.begin >= rect.rows.end) continue;
             if (level == 0)
                 compute_first_level(w, rect, in, out);
@@ -124,42 +132,19 @@ static void slide(wavefront *w, int64_t new_top) {
     w->top = new_top;
 }
 
-/* While a batch is computed, its outputs and the next batch's inputs are on their way. */
-static void plan_prefetch(const wavefront *w, skel_range rows, skel_prefetch *ahead) {
-    const skel_pass *pass = w->pass;
-    const int64_t lead = pass->steps * pass->reach[SKEL_ROWS] + skel_length(rows);
-    const skel_rect next = {
-        {skel_overlap((skel_range){rows.begin + lead, rows.end + lead}, pass->own.rows),
-         skel_overlap(skel_widened(w->tile.cols, w->plan->margin), pass->own.cols)}};
-    skel_prefetch_start(ahead, pass->steps * pass->stage_count);
-    for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
-        for (const skel_input *input = s->input; input < s->input + s->input_count; input++) {
-            if (input->source == SKEL_CARRIED) continue;
-            const skel_window source =
-                skel_window_on(&pass->source[input->source].piece[SKEL_OWN], input->type);
-            skel_prefetch_add(ahead, &source, next);
-        }
-    for (int k = 0; k < pass->stages[pass->stage_count - 1].output_count; k++)
-        skel_prefetch_add(ahead, &w->result[k],
-                          (skel_rect){{skel_overlap(rows, w->tile.rows), w->tile.cols}});
-}
-
-static void stream(wavefront *w, bool polls) {
+static void move_down(wavefront *w, bool polls) {
     const skel_plan *plan = w->plan;
     const skel_pass *pass = w->pass;
     const int64_t lead = pass->steps * pass->reach[SKEL_ROWS] - pass->stages->radius[SKEL_ROWS];
     const int64_t start =
         skel_without_ghosts(&w->setting, skel_around(w->tile, (int64_t[]){lead, 0})).rows.begin -
         lead;
-    const bool prefetches = pass->steps * pass->stage_count > 1;
     for (int64_t row = start; row < w->tile.rows.end; row += plan->batch_rows) {
         const skel_range rows = {row, row + plan->batch_rows};
         const int64_t top = rows.end + lead - plan->live_rows;
         if (row == start) w->top = top;
         if (top - w->top > plan->buffer_rows - plan->live_rows) slide(w, top);
-        skel_prefetch ahead;
-        if (prefetches) plan_prefetch(w, rows, &ahead);
-        advance(w, rows, prefetches ? &ahead : NULL);
+        advance(w, rows);
         if (polls) pass->poll(pass->poll_context);
     }
 }
@@ -178,12 +163,14 @@ void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
         w.result[k] = skel_window_on(
             &(skel_piece){pass->own, pass->out[k], skel_length(pass->own.cols)}, last->output[k]);
 
+    w.result->streams = plan->streams;
     const bool polls = pass->poll && worker.thread == 0;
-    if (!plan->resident) {
-        stream(&w, polls);
-        return;
+    if (plan->resident) {
+        w.top = w.tile.rows.begin - (plan->live_rows - plan->batch_rows) / 2;
+        advance(&w, w.tile.rows);
+        if (polls) pass->poll(pass->poll_context);
+    } else {
+        move_down(&w, polls);
     }
-    w.top = w.tile.rows.begin - (plan->live_rows - plan->batch_rows) / 2;
-    advance(&w, w.tile.rows, NULL);
-    if (polls) pass->poll(pass->poll_context);
+    if (plan->streams) skel_finish_streaming();
 }

@@ -18,12 +18,12 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
         block.in[k] = skel_window_at(&in[k], rect.rows.begin, rect.cols.begin);
         block.in_pitch[k] = in[k].pitch;
     }
-    char *cells[SKEL_MAX_FIELDS] = {0};
+    block.streams = out->streams;
     for (int k = 0; k < stage->output_count; k++) {
-        cells[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
+        block.out[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
         block.out_pitch[k] = out[k].pitch;
     }
-    skel_kernel_run(kernel, &block, cells);
+    skel_kernel_run(kernel, &block);
 }
 
 /* The start of `range` up to where its wrapped index jumps. `*index` is that of its first cell. */

@@ -8,6 +8,7 @@ typedef struct {
     char *cells; /* the cell at (row, col) */
     int64_t row, col;
     int64_t pitch, size; /* elements from row to row, and bytes per element */
+    bool streams;        /* see skel_block */
 } skel_window;
 
 static inline char *skel_window_at(const skel_window *window, int64_t row, int64_t col) {
@@ -16,7 +17,7 @@ static inline char *skel_window_at(const skel_window *window, int64_t row, int64
 
 static inline skel_window skel_window_on(const skel_piece *piece, const skel_type *type) {
     return (skel_window){(char *)piece->cells, piece->rect.rows.begin, piece->rect.cols.begin,
-                         piece->pitch, (int64_t)type->size};
+                         piece->pitch,         (int64_t)type->size,    false};
 }
 
 static inline skel_rect skel_around(skel_rect rect, const int64_t radius[SKEL_AXES]) {

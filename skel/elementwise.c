@@ -6,7 +6,7 @@
 #include "skel/sweeper.h"
 #include <string.h>
 
-static void prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
+void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
     const skel_shape shape = program->model->shape;
     job->stage = program->stage_count ? program->stages : NULL;
     job->widening = program->stage_count > 1 ? &program->stages[1] : NULL;
@@ -24,7 +24,7 @@ void skel_run_map(const skel_program *program) {
     skel_program_replicate(program, &parts);
     for (int p = parts.count - 1; p >= 0; p--) {
         skel_map_job job;
-        prepare_job(program, parts.at[p], &job);
+        skel_prepare_job(program, parts.at[p], &job);
         parts.at[p].device->map(parts.at[p].device, &job);
     }
 }
@@ -72,7 +72,7 @@ void skel_run_fold(const skel_program *program, const skel_op *op, void *result)
     skel_map_job jobs[SKEL_MAX_PARTS];
     for (int p = 0; p < parts.count; p++) {
         skel_device *device = parts.at[p].device;
-        prepare_job(program, parts.at[p], &jobs[p]);
+        skel_prepare_job(program, parts.at[p], &jobs[p]);
         if (skel_is_gpu(device)) device->start_fold(device, &jobs[p], &tree);
     }
     for (int p = 0; p < parts.count; p++)
@@ -110,15 +110,4 @@ void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op o
     if (widens && fn->form != SKEL_FN_NONE)
         skel_stage_describe(&program, &program.stages[program.stage_count++], &widening);
     skel_run_fold(&program, &op, result);
-}
-
-int64_t skel_find_extreme_at(const skel_site *site, skel_op op, skel_data *input) {
-    skel_enter(site);
-    skel_check_container(input, "the input", SKEL_READ);
-    skel_number extreme;
-    skel_fold_at(site, &extreme, input->type, op, &(skel_mapping){.input0 = input});
-    int64_t first;
-    skel_fold_at(site, &first, SKEL_TYPE(int64_t), skel_min,
-                 &(skel_mapping){skel_index_if_equal(input->type.kind, &extreme), .input0 = input});
-    return first == INT64_MAX ? -1 : first;
 }

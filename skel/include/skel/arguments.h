@@ -23,7 +23,7 @@
 #define SKEL_ROW_OF_param(T, p)        ~, PARAM, T, p, 0, 0
 #define SKEL_ROW_OF_whole(T, w)        ~, WHOLE, T, w, 0, 0
 
-/* `bound` is the struct of the function's parameters, for the parts that need it. */
+/* `bound` is whatever else a part needs, such as the struct of the function's parameters. */
 #define SKEL_FOR_ARGS(part, args)      SKEL_FOR_ARGS_((SKEL_##part##_, ~), SKEL_UNWRAP args)
 #define SKEL_FOR_ARGS_OF(part, bound, args) SKEL_FOR_ARGS_((SKEL_##part##_, bound), SKEL_UNWRAP args)
 #define SKEL_FOR_ARGS_(shared, ...)    SKEL_EACH(SKEL_FOR_ARG, shared, __VA_ARGS__)
@@ -74,12 +74,17 @@
 #define SKEL_SIZE_IN(T, x, a, b, S)    ~, (| sizeof(T))
 #define SKEL_SIZE_AROUND               SKEL_SIZE_IN
 #define SKEL_SIZE_OUT                  SKEL_SIZE_IN
-#define SKEL_IS_STENCIL_AROUND(T, x, a, b, S) ~, (| 1)
+#define SKEL_IS_STENCIL_AROUND(T, x, a, b, S) ~, (| (a) | (b))
 
 /* Once per row. */
-#define SKEL_ROW_IN(T, x, a, b, S)     ~, (T const *const skel_cells_##x =                         \
-    (T const *)skel_job->in[skel_at_##x] + skel_i * skel_job->in_pitch[skel_at_##x];)
+#define SKEL_ROW_IN(T, x, a, b, S)     ~, (const int64_t skel_pitch_##x = skel_job->in_pitch[skel_at_##x]; \
+    T const *const skel_cells_##x = (T const *)skel_job->in[skel_at_##x] + skel_i * skel_pitch_##x;)
 #define SKEL_ROW_AROUND                SKEL_ROW_IN
+#define SKEL_ROW_FLAT(T, i, a, b, S)                                                               \
+    ~, (const int64_t skel_index_##i = (skel_job->row + skel_i) * skel_job->global_cols + skel_job->col;)
+#define SKEL_ROW_GRID(T, i, j, b, S)                                                               \
+    ~, (const int64_t skel_index_##i = skel_job->row + skel_i, skel_index_##j = skel_job->col;)
+#define SKEL_ROW_STEP(T, t, a, b, S)   ~, (const int64_t skel_index_##t = skel_job->step;)
 #define SKEL_ROW_OUT(T, x, a, b, S)    ~, (T *const skel_cells_##x =                               \
     (T *)skel_outs[skel_at_##x] + skel_i * skel_job->out_pitch[skel_at_##x];)
 #define SKEL_ROW_WHOLE(T, x, a, b, S)                                                              \
@@ -90,16 +95,27 @@
     ~, (T skel_value_##x##_; __builtin_memset(&skel_value_##x##_, 0, sizeof(T));)
 #define SKEL_PASS_IN(T, x, a, b, S)    ~, (, skel_cells_##x[skel_j])
 #define SKEL_PASS_AROUND(T, x, a, b, S)                                                            \
-    ~, (, skel_cells_##x + skel_j, (skel_reach){skel_job->in_pitch[skel_at_##x], a, b})
+    ~, (, skel_cells_##x + skel_j, (skel_reach){skel_pitch_##x, a, b})
 #define SKEL_PASS_OUT(T, x, a, b, S)   ~, (, &skel_value_##x##_)
-#define SKEL_PASS_FLAT(T, x, a, b, S)                                                              \
-    ~, (, (skel_job->row + skel_i) * skel_job->global_cols + skel_job->col + skel_j)
-#define SKEL_PASS_GRID(T, x, a, b, S)  ~, (, skel_job->row + skel_i, skel_job->col + skel_j)
-#define SKEL_PASS_STEP(T, x, a, b, S)  ~, (, skel_job->step)
+#define SKEL_PASS_FLAT(T, i, a, b, S)  ~, (, skel_index_##i + skel_j)
+#define SKEL_PASS_GRID(T, i, j, b, S)  ~, (, skel_index_##i, skel_index_##j + skel_j)
+#define SKEL_PASS_STEP(T, t, a, b, S)  ~, (, skel_index_##t)
 #define SKEL_PASS_PARAM(T, x, a, b, S) ~, (, skel_bound.x)
 #define SKEL_PASS_WHOLE(T, x, a, b, S)                                                             \
     ~, (, (T const *)skel_whole_##x##_.cells, skel_whole_##x##_.rows, skel_whole_##x##_.cols)
 #define SKEL_AFTER_OUT(T, x, a, b, S)  ~, (skel_cells_##x[skel_j] = skel_value_##x##_;)
+
+/* For inputs that may come from memory. Only a stencil's last row is new. */
+#define SKEL_PREFETCH_IN(T, x, a, b, S)                                                            \
+    ~, (SKEL_PREFETCH(skel_cells_##x + (a) * skel_pitch_##x + skel_from,                           \
+                      SKEL_BYTES_AHEAD / skel_input_count / ((a) ? 4 : 1));)
+#define SKEL_PREFETCH_AROUND           SKEL_PREFETCH_IN
+
+/* For a group of cells that is held before it is stored. */
+#define SKEL_HOLD_OUT(T, x, a, b, count) ~, (T skel_held_##x##_[count];)
+#define SKEL_AFTER_HELD_OUT(T, x, a, b, S) ~, (skel_held_##x##_[skel_k] = skel_value_##x##_;)
+#define SKEL_STORE_OUT(T, x, a, b, store)                                                          \
+    ~, (store(skel_cells_##x + skel_from, skel_held_##x##_, sizeof skel_held_##x##_, skel_streams);)
 
 /* The description that the library reads. */
 #define SKEL_ARG_INIT(role, T, x, a, b, offset) {role, #x, SKEL_TYPE_INIT(T, #T), a, b, offset},

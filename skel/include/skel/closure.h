@@ -23,24 +23,17 @@ typedef struct {
     int64_t rows, cols;
     int64_t row, col; /* global index of the first cell */
     int64_t global_cols, step;
-    /* The address of the first result, for alignment. Taking it from the pointer would make clang
-       forget that nothing overlaps the results. */
-    uint64_t result_address;
     const void *bound; /* the function's parameters */
     const skel_whole *whole;
+    bool streams; /* the results will not be read while they could still be in cache */
     const void *in[SKEL_MAX_FIELDS];
+    void *out[SKEL_MAX_FIELDS];
     int64_t in_pitch[SKEL_MAX_FIELDS], out_pitch[SKEL_MAX_FIELDS];
 } skel_block;
 
-/* A loop writes its rows from top to bottom and may compute a cell twice. The library never lets
-   a row that is being written overlap one that is being read. */
-#define SKEL_LOOP_PARAMETERS                                                                       \
-    const skel_block *restrict skel_job, void *restrict skel_out0, void *restrict skel_out1,       \
-        void *restrict skel_out2, void *restrict skel_out3, void *restrict skel_out4,              \
-        void *restrict skel_out5, void *restrict skel_out6, void *restrict skel_out7
-#define SKEL_LOOP_OUTPUTS                                                                          \
-    { skel_out0, skel_out1, skel_out2, skel_out3, skel_out4, skel_out5, skel_out6, skel_out7 }
-typedef void skel_loop(SKEL_LOOP_PARAMETERS);
+/* A loop writes its rows from top to bottom. An output may be exactly an input, unless the function
+   reads neighbours or the block streams; in those cases a cell may be computed twice. */
+typedef void skel_loop(const skel_block *block);
 
 typedef enum {
     SKEL_ARG_END,
@@ -77,7 +70,7 @@ typedef struct skel_fn_info {
     skel_type result;
     const skel_arg *args; /* closed by SKEL_ARG_END */
     skel_loop *loop[SKEL_ISA_COUNT];
-    const void *first_sum; /* SKEL_TAPS only */
+
 } skel_fn_info;
 
 typedef struct skel_cell skel_cell;

@@ -18,16 +18,20 @@
 /* Put before a loop of constant length in a user function, so that the row loop vectorises. */
 #define SKEL_UNROLL SKEL_PRAGMA(GCC unroll 128)
 
-/* SKEL_TUNED makes speed and bits independent of the user's flags, as far as a header can. */
+/* SKEL_TUNED makes speed and bits independent of the user's flags, as far as a header can.
+   SKEL_KEEP_LOOP keeps a short loop for the vectoriser. SKEL_OVER_LANES marks a loop over an array
+   that should live in registers, which clang manages only for unrolled code. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #define SKEL_TUNED
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(clang loop unroll(disable))
+#define SKEL_OVER_LANES SKEL_UNROLL
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features), min_vector_width(512)))
 #else
 /* Partial redundancy elimination turns nested conditions into branches that do not vectorise. */
 #define SKEL_TUNED __attribute__((optimize("O3", "fp-contract=off", "no-tree-pre")))
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(GCC unroll 1)
+#define SKEL_OVER_LANES
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features ",prefer-vector-width=512")))
 #endif
 

@@ -2,8 +2,7 @@
 #ifndef SKEL_FUNCTION_H
 #define SKEL_FUNCTION_H
 
-#include "arguments.h"
-#include "closure.h"
+#include "loops.h"
 
 /* SKEL_FN(result type, name, (arguments), { body }) defines name(...), which takes the `param`
    and `whole` arguments and returns a skel_fn. The body must be pure. Arguments:
@@ -62,58 +61,13 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
     return skel_offset_2d(reach, 0, dj);
 }
 
-/* A stencil row is cut into groups of one cache line of its narrowest field. The first and last
-   groups overlap their neighbours, so that the others are aligned and no cell is left to scalar
-   code. `sizes` is the bitwise or of the fields' sizes. */
-#define SKEL_GROUP(sizes) (1 & (sizes) ? 64 : 2 & (sizes) ? 32 : 4 & (sizes) ? 16 : 8)
-
 /* clang-format off */
-#define SKEL_FN_CELL(name, args, column) {                                                         \
-    const int64_t skel_j = (column);                                                               \
-    SKEL_FOR_ARGS(BEFORE, args)                                                                    \
-    skel_results[skel_j] = SKEL_CALL(skel_body_##name, SKEL_AFTER_FIRST(~ SKEL_FOR_ARGS(PASS, args))); \
-    SKEL_FOR_ARGS(AFTER, args) }
-
-#define SKEL_FN_LOOP(isa, target, vector_bytes, R, name, args)                                     \
-    SKEL_LOOP target void skel_loop_##name##_##isa(SKEL_LOOP_PARAMETERS) {                         \
-        enum { SKEL_FOR_ARGS(NUMBER_INPUT, args) skel_input_count };                               \
-        enum { skel_result_at, SKEL_FOR_ARGS(NUMBER_OUTPUT, args) skel_output_count };             \
-        enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                               \
-        enum { skel_group = SKEL_GROUP(sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };                     \
-        _Static_assert((int)skel_input_count <= (int)SKEL_MAX_FIELDS &&                            \
-                       (int)skel_output_count <= (int)SKEL_MAX_FIELDS &&                           \
-                       (int)skel_whole_count <= (int)SKEL_MAX_WHOLES,                              \
-                       #name " may have 8 inputs, 8 results and 4 whole containers at most");      \
-        void *const skel_outs[] = SKEL_LOOP_OUTPUTS;                                               \
-        skel_bound_##name skel_bound;                                                              \
-        __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));     \
-        const int64_t skel_n = skel_job->cols, skel_last = skel_n - skel_group;                    \
-        for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
-            __asm__ volatile("" ::: "memory"); /* a row may replace one that the last row read */  \
-            R *const skel_results = (R *)skel_outs[0] + skel_i * skel_job->out_pitch[0];           \
-            SKEL_FOR_ARGS(ROW, args)                                                               \
-            if (!(0 SKEL_FOR_ARGS(IS_STENCIL, args)) || skel_last < 0) {                           \
-                for (int64_t skel_k = 0; skel_k < skel_n; skel_k++)                                \
-                    SKEL_FN_CELL(name, args, skel_k)                                               \
-                continue;                                                                          \
-            }                                                                                      \
-            int64_t skel_next = -(((int64_t)(skel_job->result_address / sizeof(R)) +               \
-                                   skel_i * skel_job->out_pitch[0]) & (skel_group - 1));           \
-            for (int64_t skel_from = 0;; skel_from = skel_next < skel_last ? skel_next : skel_last) {  \
-                SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)             \
-                    SKEL_FN_CELL(name, args, skel_from + skel_k)                                     \
-                if (skel_from == skel_last) break;                                                   \
-                skel_next += skel_group;                                                           \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
 #define SKEL_FN_CLOSURE(R, name, args, text)                                                       \
     static const skel_arg skel_args_##name[] = {                                                   \
         SKEL_FOR_ARGS_OF(DESCRIBE, skel_bound_##name, args) {.role = SKEL_ARG_END}};               \
     static const skel_fn_info skel_info_##name = {                                                 \
         {#name, __FILE__, __LINE__, __COUNTER__, text}, SKEL_TYPE_INIT(R, #R), skel_args_##name,   \
-        SKEL_ISA_TABLE(skel_loop_##name), NULL};                                                   \
+        SKEL_ISA_TABLE(skel_loop_##name)};                                                         \
     SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_fn name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(ACCEPT, args))) {       \
         _Static_assert(offsetof(skel_bound_##name, skel_end) <= SKEL_MAX_PARAM_BYTES,              \

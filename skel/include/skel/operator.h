@@ -3,8 +3,11 @@
 #define SKEL_OPERATOR_H
 
 #include "closure.h"
+#include "store.h"
 
-/* One pass up the fold tree: to[i] joins from[width * i ...], for i < count. `width` is 2 or 4. */
+/* One pass up the fold tree: to[i] joins from[width * i ...], for i < count. `width` is 2 or 4, or
+   SKEL_WIDE_JOIN if `count` is a multiple of that too and the type is small. */
+enum { SKEL_WIDE_JOIN = 16, SKEL_WIDE_JOIN_BYTES = 16 };
 typedef void skel_join_loop(void *restrict to, const void *restrict from, int64_t count, int width);
 
 typedef struct skel_op_info {
@@ -51,19 +54,32 @@ typedef struct {
     SKEL_UNUSED static const skel_op name = {                                                      \
         .type = SKEL_TYPE_INIT(T, #T), .identity = &skel_identity_##name, .info = &skel_info_##name};
 
+#define SKEL_JOIN_FOURS(name, to, from, count)                                                     \
+    for (int64_t skel_i = 0; skel_i < (count); skel_i++)                                           \
+        (to)[skel_i] = skel_body_##name(                                                           \
+            skel_body_##name((from)[4 * skel_i], (from)[4 * skel_i + 1]),                          \
+            skel_body_##name((from)[4 * skel_i + 2], (from)[4 * skel_i + 3]));
+
 #define SKEL_OP_LOOP(isa, target, vector_bytes, T, name)                                           \
     SKEL_LOOP target void skel_loop_##name##_##isa(void *restrict skel_to,                         \
             const void *restrict skel_from, int64_t skel_n, int skel_width) {                      \
-        T *const skel_y = skel_to;                                                                 \
-        T const *const skel_x = skel_from;                                                         \
+        T *skel_y = skel_to;                                                                       \
+        T const *skel_x = skel_from;                                                               \
         if (skel_width == 2)                                                                       \
             for (int64_t skel_i = 0; skel_i < skel_n; skel_i++)                                    \
                 skel_y[skel_i] = skel_body_##name(skel_x[2 * skel_i], skel_x[2 * skel_i + 1]);     \
-        else                                                                                       \
-            for (int64_t skel_i = 0; skel_i < skel_n; skel_i++)                                    \
-                skel_y[skel_i] = skel_body_##name(                                                 \
-                    skel_body_##name(skel_x[4 * skel_i], skel_x[4 * skel_i + 1]),                  \
-                    skel_body_##name(skel_x[4 * skel_i + 2], skel_x[4 * skel_i + 3]));             \
+        else if (skel_width == 4)                                                                  \
+            SKEL_JOIN_FOURS(name, skel_y, skel_x, skel_n)                                          \
+        else if (sizeof(T) <= SKEL_WIDE_JOIN_BYTES)                                                \
+            for (; skel_n > 0; skel_n -= 16, skel_y += 16, skel_x += 256) {                        \
+                T skel_fours[64];                                                                  \
+                SKEL_KEEP_LOOP for (int64_t skel_g = 0; skel_g < 64; skel_g += 16) {               \
+                    for (size_t skel_at = 0; skel_at < 64 * sizeof(T); skel_at += 64)              \
+                        SKEL_PREFETCH(skel_x + 4 * skel_g, skel_at + SKEL_BYTES_AHEAD);            \
+                    SKEL_KEEP_LOOP SKEL_JOIN_FOURS(name, skel_fours + skel_g, skel_x + 4 * skel_g, 16) \
+                }                                                                                  \
+                SKEL_KEEP_LOOP SKEL_JOIN_FOURS(name, skel_y, skel_fours, 16)                       \
+            }                                                                                      \
     }
 /* clang-format on */
 

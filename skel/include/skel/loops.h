@@ -1,0 +1,123 @@
+/* The CPU loops of SKEL_FN, with the body inlined. Nothing here is for programs to use.
+
+   A row is cut into groups of one vector of the function's narrowest field. Where cells may be
+   computed twice, the first and last groups overlap their neighbours, so that the others are
+   aligned and no cell is left to scalar code. */
+#ifndef SKEL_LOOPS_H
+#define SKEL_LOOPS_H
+
+#include "arguments.h"
+#include "closure.h"
+#include "store.h"
+
+/* `sizes` is the bitwise or of the fields' sizes. */
+#define SKEL_GROUP(vector_bytes, sizes)                                                            \
+    ((vector_bytes) / (1 & (sizes) ? 1 : 2 & (sizes) ? 2 : 4 & (sizes) ? 4 : 8))
+
+/* clang-format off */
+#define SKEL_FN_LOOP(isa, target, vector_bytes, R, name, args)                                     \
+    SKEL_CACHED_STENCIL_LOOP(isa, target, vector_bytes, R, name, args)                             \
+    SKEL_GENERAL_LOOP(isa, target, vector_bytes, R, name, args)
+
+#define SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
+    enum { SKEL_FOR_ARGS(NUMBER_INPUT, args) skel_input_count };                                   \
+    enum { skel_result_at, SKEL_FOR_ARGS(NUMBER_OUTPUT, args) skel_output_count };                 \
+    enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                                   \
+    enum { skel_group = SKEL_GROUP(vector_bytes, sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };           \
+    skel_bound_##name skel_bound;                                                                  \
+    __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));         \
+    const int64_t skel_n = skel_job->cols;
+
+#define SKEL_ROW_PREAMBLE(R, args)                                                                 \
+    R *const skel_results = (R *)skel_outs[0] + skel_i * skel_job->out_pitch[0];                   \
+    SKEL_FOR_ARGS(ROW, args)
+
+/* The cells before the first aligned group. */
+#define SKEL_LEAD(R, results) ((int64_t)(-((uintptr_t)(results) / sizeof(R)) % skel_group))
+
+/* Computes one cell into `result`, and the further results as the part `after` says. */
+#define SKEL_CELL(name, args, column, result, after) {                                             \
+    const int64_t skel_j = (column);                                                               \
+    SKEL_FOR_ARGS(BEFORE, args)                                                                    \
+    result = SKEL_CALL(skel_body_##name, SKEL_AFTER_FIRST(~ SKEL_FOR_ARGS(PASS, args)));           \
+    SKEL_FOR_ARGS(after, args) }
+
+/* For stencils in cache, where every instruction counts. No row that it writes overlaps one that it
+   reads for that row, which `restrict` tells the compiler. The lead comes from the block's copy of the
+   pointer: taking it from the parameter would make clang forget the `restrict`. */
+#define SKEL_CACHED_STENCIL_LOOP(isa, target, vector_bytes, R, name, args)                         \
+    SKEL_LOOP __attribute__((noinline)) target void skel_stencil_loop_##name##_##isa(              \
+            const skel_block *restrict skel_job, void *restrict skel_0, void *restrict skel_1,     \
+            void *restrict skel_2, void *restrict skel_3, void *restrict skel_4,                   \
+            void *restrict skel_5, void *restrict skel_6, void *restrict skel_7) {                 \
+        SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
+        void *const skel_outs[] = {skel_0, skel_1, skel_2, skel_3, skel_4, skel_5, skel_6, skel_7}; \
+        const int64_t skel_last = skel_n - skel_group;                                             \
+        const int64_t skel_second = ((SKEL_LEAD(R, skel_job->out[0]) - 1) & (skel_group - 1)) + 1; \
+        for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
+            __asm__ volatile("" ::: "memory"); /* a row may replace one that the last row read */  \
+            SKEL_ROW_PREAMBLE(R, args)                                                             \
+            SKEL_DIRECT_GROUP(name, args, 0)                                                       \
+            for (int64_t skel_from = skel_second; skel_from < skel_last; skel_from += skel_group)  \
+                SKEL_DIRECT_GROUP(name, args, skel_from)                                           \
+            SKEL_DIRECT_GROUP(name, args, skel_last)                                               \
+        }                                                                                          \
+    }
+
+#define SKEL_DIRECT_GROUP(name, args, from)                                                        \
+    SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)                         \
+        SKEL_CELL(name, args, (from) + skel_k, skel_results[skel_j], AFTER)
+
+/* A group is computed into local arrays and then stored. That vectorises without knowing what
+   overlaps, is right in place, and lets the store stream. */
+#define SKEL_HELD_GROUP(isa, R, name, args, streaming) {                                           \
+    const bool skel_streams = streaming;                                                           \
+    R skel_held[skel_group];                                                                       \
+    SKEL_FOR_ARGS_OF(HOLD, skel_group, args)                                                       \
+    SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)                         \
+        SKEL_CELL(name, args, skel_from + skel_k, skel_held[skel_k], AFTER_HELD)                   \
+    skel_store_##isa(skel_results + skel_from, skel_held, sizeof skel_held, skel_streams);         \
+    SKEL_FOR_ARGS_OF(STORE, skel_store_##isa, args) }
+
+#define SKEL_GENERAL_LOOP(isa, target, vector_bytes, R, name, args)                                \
+    SKEL_LOOP target void skel_loop_##name##_##isa(const skel_block *restrict skel_job) {          \
+        SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
+        _Static_assert((int)skel_input_count <= (int)SKEL_MAX_FIELDS &&                            \
+                       (int)skel_output_count <= (int)SKEL_MAX_FIELDS &&                           \
+                       (int)skel_whole_count <= (int)SKEL_MAX_WHOLES,                              \
+                       #name " may have 8 inputs, 8 results and 4 whole containers at most");      \
+        void *const *const skel_outs = skel_job->out;                                              \
+        enum { skel_is_stencil = 0 SKEL_FOR_ARGS(IS_STENCIL, args) };                              \
+        const bool skel_streaming = skel_job->streams && skel_n >= skel_group;                     \
+        if (skel_is_stencil && !skel_streaming && skel_n >= skel_group) {                          \
+            skel_stencil_loop_##name##_##isa(skel_job, skel_outs[0], skel_outs[1], skel_outs[2],   \
+                skel_outs[3], skel_outs[4], skel_outs[5], skel_outs[6], skel_outs[7]);             \
+            return;                                                                                \
+        }                                                                                          \
+        for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
+            SKEL_ROW_PREAMBLE(R, args)                                                             \
+            int64_t skel_from = 0;                                                                 \
+            const int64_t skel_lead = skel_streaming ? SKEL_LEAD(R, skel_results) : 0;             \
+            const int64_t skel_end = skel_n - ((skel_n - skel_lead) & (skel_group - 1));           \
+            if (skel_streaming) {                                                                  \
+                for (skel_from = skel_lead; skel_from < skel_end; skel_from += skel_group) {       \
+                    SKEL_FOR_ARGS(PREFETCH, args)                                                  \
+                    SKEL_HELD_GROUP(isa, R, name, args, true)                                      \
+                }                                      \
+                for (int skel_edge = skel_lead == 0; skel_edge <= (skel_end < skel_n); skel_edge++) { \
+                    skel_from = skel_edge ? skel_n - skel_group : 0;                               \
+                    SKEL_HELD_GROUP(isa, R, name, args, false)                                     \
+                }                                                                                  \
+                continue;                                                                          \
+            }                                                                                      \
+            for (; !skel_is_stencil && skel_from < skel_end; skel_from += skel_group) {            \
+                SKEL_FOR_ARGS(PREFETCH, args)                                                      \
+                SKEL_HELD_GROUP(isa, R, name, args, false)                                         \
+            }                                                                                      \
+            for (; skel_from < skel_n; skel_from++)                                                \
+                SKEL_CELL(name, args, skel_from, skel_results[skel_j], AFTER)                      \
+        }                                                                                          \
+    }
+/* clang-format on */
+
+#endif
