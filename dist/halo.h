@@ -20,6 +20,7 @@ void skel_halo_advance(skel_halo *halo);
 void skel_halo_end(skel_halo *halo);
 
 /* The container and its halos as part k sees them. */
-skel_field skel_field_of(skel_data *data, const skel_halo *halo, const skel_parts *parts, int k);
+void skel_describe_field(skel_field *field, skel_data *data, const skel_halo *halo,
+                         const skel_parts *parts, int k);
 
 #endif

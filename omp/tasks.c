@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <time.h>
 
-/* Cheap enough to read in every call. It need only be right within a factor of two. */
+/* It need only be right within a factor of two. */
 static double rough_nanoseconds(uint64_t *since) {
 #ifdef __x86_64__
     const uint64_t now = __builtin_ia32_rdtsc();
@@ -28,6 +28,7 @@ static double rough_nanoseconds(uint64_t *since) {
 typedef struct {
     uintptr_t kind;
     double nanoseconds_per_cell;
+    unsigned brief_runs;
 } pace;
 
 static pace *pace_of(uintptr_t kind) {
@@ -76,7 +77,7 @@ static _Atomic int64_t *cursor_of(int thread, size_t stride) {
 static void note_pace(const skel_tasks *tasks, int64_t done, uint64_t *since) {
     if (done == 0) return;
     const double cells = tasks->work.cells * (double)done / (double)tasks->count;
-    *pace_of(tasks->work.kind) = (pace){tasks->work.kind, rough_nanoseconds(since) / cells};
+    *pace_of(tasks->work.kind) = (pace){tasks->work.kind, rough_nanoseconds(since) / cells, 0};
 }
 
 static void work_and_help(const skel_tasks *tasks, size_t stride) {
@@ -101,6 +102,13 @@ static void work_and_help(const skel_tasks *tasks, size_t stride) {
     if (me == 0) note_pace(tasks, done, &since);
 }
 
+/* Even this clock would show in a call of well under a microsecond, so few of those are timed. */
+static bool is_timed(skel_work work) {
+    pace *known = pace_of(work.kind);
+    return known->kind != work.kind || work.cells * known->nanoseconds_per_cell > 500 ||
+           ++known->brief_runs >= 8;
+}
+
 void skel_run_tasks(const skel_tasks *tasks) {
     enum { PAGE = 4096 };
     const size_t stride = (tasks->scratch_bytes + SKEL_CACHE_LINE + PAGE - 1) / PAGE * PAGE;
@@ -112,9 +120,10 @@ void skel_run_tasks(const skel_tasks *tasks) {
         work_and_help(tasks, stride);
         return;
     }
+    const bool timed = is_timed(tasks->work);
     uint64_t since = 0;
-    rough_nanoseconds(&since);
+    if (timed) rough_nanoseconds(&since);
     for (int64_t task = 0; task < tasks->count; task++)
         tasks->run(tasks->context, task, (skel_worker){0, thread_memory.bytes + SKEL_CACHE_LINE});
-    note_pace(tasks, tasks->count, &since);
+    if (timed) note_pace(tasks, tasks->count, &since);
 }

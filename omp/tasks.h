@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* How much there is to do. `kind` is any number that identifies the code to be run: its time per
-   cell is measured on every run and decides the threads of the next. */
+   cell is measured as it runs, and decides the threads of later calls. */
 typedef struct {
     uintptr_t kind;
     double cells;

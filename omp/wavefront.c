@@ -60,7 +60,7 @@ static void compute_first_level(const wavefront *w, skel_rect rect, skel_window 
     const int64_t fringe =
         skel_in_lines(kernel->stage->radius[SKEL_COLS], (int64_t)kernel->stage->output[0]->size);
     const skel_range inner = skel_overlap(rect.cols, skel_widened(w->pass->own.cols, -fringe));
-    if (skel_length(inner) <= 8 * fringe) {
+    if (skel_length(inner) <= 8 * fringe || skel_area(rect) <= 64 * fringe) {
         compute_level(w, kernel, rect, 0, in, out);
         return;
     }

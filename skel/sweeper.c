@@ -91,8 +91,8 @@ static void aim_at_part(skel_sweeper *sweeper, int number) {
     skel_pass *pass = &sweeper->pass;
     pass->own = skel_rect_of(program->model->shape, part.rows);
     for (int k = 0; k < program->source_count; k++)
-        pass->source[k] =
-            skel_field_of(program->sources[k], sweeper->halos[k], &sweeper->parts, number);
+        skel_describe_field(&pass->source[k], program->sources[k], sweeper->halos[k],
+                            &sweeper->parts, number);
     for (int k = 0; k < program->output_count; k++)
         pass->out[k] = sweeper->uses_spare[k]
                            ? skel_spare_cells(&sweeper->spares[k], program->outputs[k], part)

@@ -39,7 +39,9 @@ typedef struct {
                          }))
 
 static inline skel_border skel_constant_border(skel_value value, size_t size) {
-    skel_border border = {.rule = SKEL_BORDER_CONSTANT, .constant = {.type = value.type}};
+    skel_border border;
+    border.rule = SKEL_BORDER_CONSTANT;
+    border.constant.type = value.type;
     __builtin_memcpy(border.constant.bytes, value.bytes, size);
     return border;
 }

@@ -73,7 +73,9 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
         _Static_assert(offsetof(skel_bound_##name, skel_end) <= SKEL_MAX_PARAM_BYTES,              \
                        "the parameters of " #name " exceed 256 bytes: pass them as whole(...)");   \
         enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                               \
-        skel_fn skel_closure = {.form = SKEL_FN_MACRO, .info = &skel_info_##name};                 \
+        skel_fn skel_closure; /* not cleared: that would be much of a small call's time */          \
+        skel_closure.form = SKEL_FN_MACRO;                                                         \
+        skel_closure.info = &skel_info_##name;                                                     \
         SKEL_FOR_ARGS_OF(BIND, skel_bound_##name, args)                                            \
         return skel_closure;                                                                       \
     }
