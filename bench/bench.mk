@@ -7,8 +7,11 @@ CASES         ?=
 
 # Without the two assumptions about floats, clang leaves a minimum or maximum to scalar code.
 BASELINE_FLAGS ?= -O3 -march=native $(if $(filter x86_64,$(shell uname -m)),$(WIDE_VECTORS)) \
-                  -ffp-contract=fast -ffinite-math-only -fno-signed-zeros -fopenmp
+                  -ffp-contract=fast -ffinite-math-only -fno-signed-zeros -fopenmp $(PLAIN_LOADS)
 WIDE_VECTORS   := -mprefer-vector-width=512
+
+# clang would carry a 3x3 stencil's loads from cell to cell, and then could not vectorise it.
+PLAIN_LOADS = $(if $(findstring clang,$(shell $(CC) --version)),-mllvm -enable-load-pre=false)
 
 # Debian's libopencv-imgproc-dev has no pkg-config file. OPENCV= leaves the peer out.
 OPENCV        ?= $(patsubst %/opencv2/imgproc.hpp,%,$(firstword $(wildcard \
