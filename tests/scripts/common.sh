@@ -1,17 +1,24 @@
 # shellcheck shell=bash
-# What the test scripts share. tests.mk sets BUILD, CC, MAKE, MPI, MPIRUN and SANITIZE.
+# What the test scripts share. tests.mk sets BUILD, CC, CUDA, MAKE, MPI, MPIRUN and SANITIZE.
 set -u
 
-: "${BUILD:=build}" "${CC:=cc}" "${MAKE:=make}" "${MPI:=1}" "${SANITIZE:=}"
+: "${BUILD:=build}" "${CC:=cc}" "${MAKE:=make}" "${MPI:=1}" "${CUDA:=1}" "${SANITIZE:=}"
 : "${MPIRUN:=mpirun --oversubscribe}" "${TEST_TIMEOUT:=300}"
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-programs=$(realpath "$BUILD")/tests
+BUILD=$(realpath "$BUILD")
+programs=$BUILD/tests demos=$BUILD/demos
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-export root programs
+export root programs demos BUILD
+read -ra wrapper <<<"${TEST_WRAPPER:-}"
+export wrapper
+
+# A test that wants a GPU asks for one.
+export SKEL_BACKEND=omp
 
 # With more ranks and threads than cores, whoever waits must give the core away.
 export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive
+export OMPI_MCA_hwloc_base_binding_policy=none
 
 export LSAN_OPTIONS=suppressions=$root/tests/scripts/leaks.supp:print_suppressions=0
 

@@ -46,6 +46,9 @@ static const struct {
     {"SKEL_TILE_COLS", {"1", "7", "16", "100"}},
     {"SKEL_TILE_ROWS", {"1", "2", "5", "64"}},
     {"SKEL_GRAIN", {"0", "0", "0", "0", "1000"}},
+    {"SKEL_GPU_MEMORY", {"auto", "registers", "registers", "shared", "global"}},
+    {"SKEL_GPU_TILE_ROWS", {"3", "16", "50"}},
+    {"SKEL_GPU_TILE_COLS", {"32", "45", "200"}},
 };
 
 static void randomise_settings(void) {

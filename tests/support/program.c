@@ -49,7 +49,9 @@ static void choose_inputs(program *call, int steps) {
         note("%s(%d, %d)", function->name, function->inputs[0].row_radius,
              function->inputs[0].col_radius);
     }
-    const skel_shape shape = random_shape(call->dims, 30 + READ_BUDGET / (1 + cost * steps));
+    const skel_shape shape = call->shape.dims
+                                 ? call->shape
+                                 : random_shape(call->dims, 30 + READ_BUDGET / (1 + cost * steps));
     for (int s = 0; s < call->stage_count; s++)
         for (int k = passed_to(call, s); k < call->stages[s]->input_count; k++)
             call->inputs[call->input_count++] =

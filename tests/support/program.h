@@ -8,7 +8,8 @@ enum { MOST_STAGES = 4 };
 
 typedef struct {
     int dims;
-    twin *table; /* for the stages that read a whole container */
+    skel_shape shape; /* random, unless this is set */
+    twin *table;      /* for the stages that read a whole container */
     int stage_count;
     stage *stages[MOST_STAGES];
 

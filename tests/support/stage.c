@@ -46,6 +46,19 @@ SKEL_FN(uint32_t, settle, (around(double, u, 1), param(uint32_t, hash)), {
     MIX_WINDOW(hash, u, 1, 1);
     return hash;
 })
+SKEL_FN(uint32_t, driven,
+        (around(uint32_t, u, 1), in(uint32_t, x), index(i, j), step(t), param(uint32_t, hash)), {
+            MIX_WINDOW(hash, u, 1, 1);
+            return mix_place(mix(hash, x), i, j, t);
+        })
+SKEL_FN(uint8_t, of_bytes, (around(uint8_t, u, 1, 2), param(uint32_t, hash)), {
+    MIX_WINDOW(hash, u, 1, 2);
+    return (uint8_t)hash;
+})
+SKEL_FN(double, of_doubles, (around(double, u, 2, 1), index(i), step(t), param(uint32_t, hash)), {
+    MIX_WINDOW(hash, u, 2, 1);
+    return mix_place(hash, 0, i, t);
+})
 
 /* These suit arrays too. */
 SKEL_FN(uint32_t, along, (around(uint32_t, u, 0, 2), index(i), step(t), param(uint32_t, hash)), {
@@ -76,7 +89,7 @@ SKEL_TAPS(uint32_t, weighted, (hash, in(uint32_t, x), weight(uint32_t, w)), TAPS
 
 #define U32 SKEL_UINT32
 
-static const struct {
+static const struct entry {
     const char *name;
     skel_fn (*bind)(uint32_t salt); /* NULL for look_up, which takes a table too */
     int least_dims;
@@ -91,6 +104,9 @@ static const struct {
     {"narrow", narrow, 2, {{U32, 1, 0}}, {SKEL_UINT8}, SEES_NO_PLACE},
     {"widen", widen, 2, {{SKEL_UINT8, 1, 1}, {U32, 0, 1}}, {SKEL_DOUBLE}, SEES_NO_PLACE},
     {"settle", settle, 2, {{SKEL_DOUBLE, 1, 1}}, {U32}, SEES_NO_PLACE},
+    {"driven", driven, 2, {{U32, 1, 1}, {U32, 0, 0}}, {U32}, SEES_ROW_AND_COL},
+    {"of_bytes", of_bytes, 2, {{SKEL_UINT8, 1, 2}}, {SKEL_UINT8}, SEES_NO_PLACE},
+    {"of_doubles", of_doubles, 2, {{SKEL_DOUBLE, 2, 1}}, {SKEL_DOUBLE}, SEES_FLAT_INDEX},
     {"along", along, 1, {{U32, 0, 2}}, {U32}, SEES_FLAT_INDEX},
     {"far_along", far_along, 1, {{U32, 0, 9}}, {U32}, SEES_NO_PLACE},
     {"pointwise", pointwise, 1, {{U32, 0, 0}}, {U32}, SEES_FLAT_INDEX},
@@ -109,10 +125,7 @@ void rebind_table(stage *function, twin *table) {
     function->fn = look_up(function->salt, table->data);
 }
 
-stage *random_macro_stage(int dims, twin *table) {
-    const __typeof__(catalogue[0]) *entry;
-    do entry = &RANDOM_ITEM(catalogue);
-    while (entry->least_dims > dims);
+static stage *stage_from(const struct entry *entry, twin *table) {
     stage *const made = new_stage(entry->name, entry->inputs[1].kind ? 2 : 1,
                                   entry->outputs[1] ? 2 : 1, entry->place);
     memcpy(made->inputs, entry->inputs, sizeof entry->inputs);
@@ -122,6 +135,19 @@ stage *random_macro_stage(int dims, twin *table) {
     else
         rebind_table(made, table);
     return made;
+}
+
+stage *random_macro_stage(int dims, twin *table) {
+    const struct entry *entry;
+    do entry = &RANDOM_ITEM(catalogue);
+    while (entry->least_dims > dims);
+    return stage_from(entry, table);
+}
+
+stage *named_stage(const char *name, twin *table) {
+    const struct entry *entry = catalogue;
+    while (strcmp(entry->name, name) != 0) entry++;
+    return stage_from(entry, table);
 }
 
 static int random_radius(void) { return random_between(0, one_in(5) ? 13 : 2); }

@@ -28,6 +28,7 @@ typedef struct {
 
 /* Each lasts until the round ends. `table` serves the functions that read a whole container. */
 stage *random_macro_stage(int dims, twin *table);
+stage *named_stage(const char *name, twin *table);
 stage *random_taps_stage(int dims);
 
 /* Takes the results of `previous` (which may be NULL) and `extra_inputs` more. */
