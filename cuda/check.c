@@ -52,7 +52,7 @@ static void check_function(checker *c, const skel_fn_info *function) {
     recipe.form = SKEL_GLOBAL_KERNEL;
     check(c, recipe, "global memory");
     for (int iterates = 0; iterates < 2; iterates++)
-        if (skel_streaming_recipe(function, iterates, &recipe) &&
+        if (skel_streaming_recipe(function, iterates ? INT64_MAX : 1, &recipe) &&
             skel_fit_in_registers(&recipe, needs_of, c))
             check(c, recipe,
                   skel_say("%d step%s in registers", recipe.fused_steps, iterates ? "s" : "").text);

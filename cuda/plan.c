@@ -8,7 +8,8 @@ enum {
     /* With fewer cells per multiprocessor, launches and their tails cost more than the steps. */
     SMALL_CELLS = 8192,
     REGISTERS_PER_MULTIPROCESSOR = 65536,
-    WARPS_PER_MULTIPROCESSOR = 64
+    SCHEDULERS = 4, /* which share those registers equally */
+    BLOCKS_PER_MULTIPROCESSOR = 32
 };
 
 /* By whether the grid is a single row. */
@@ -126,7 +127,7 @@ const skel_gpu_kernel *skel_plan_streaming(skel_gpu *gpu, const skel_pass *pass,
         (skel_settings.gpu_memory != SKEL_GPU_MEMORY_AUTO || !pays))
         return NULL;
     skel_recipe recipe;
-    if (!skel_streaming_recipe(pass->stages->fn->info, pass->steps > 1, &recipe) ||
+    if (!skel_streaming_recipe(pass->stages->fn->info, pass->steps, &recipe) ||
         !skel_fit_in_registers(&recipe, needs_on_gpu, gpu))
         return NULL;
     return skel_kernel_for(gpu, &recipe);
@@ -159,12 +160,10 @@ int64_t skel_gpu_choose_depth(skel_device *device, const skel_pass *pass) {
 int64_t skel_plan_streamed_rows(const skel_gpu *gpu, const skel_gpu_kernel *kernel, int64_t rows,
                                 int64_t strips, int64_t reach) {
     if (forced_tile(SKEL_ROWS)) return forced_tile(SKEL_ROWS);
-    const int64_t block_warps = SKEL_GPU_STREAMING_BLOCK / SKEL_GPU_WARP;
     const int64_t registers =
-        skel_round_up(skel_greater(kernel->needs.registers, 32), 8) * SKEL_GPU_STREAMING_BLOCK;
-    const int64_t wave = skel_lesser(REGISTERS_PER_MULTIPROCESSOR / registers * block_warps,
-                                     WARPS_PER_MULTIPROCESSOR) *
-                         gpu->multiprocessors;
+        skel_round_up(skel_greater(kernel->needs.registers, 32), 8) * SKEL_GPU_WARP;
+    const int64_t warps = REGISTERS_PER_MULTIPROCESSOR / SCHEDULERS / registers * SCHEDULERS;
+    const int64_t wave = skel_lesser(warps, BLOCKS_PER_MULTIPROCESSOR) * gpu->multiprocessors;
     const int64_t ideal_rows = 32 * skel_greater(reach, 2); /* so that warming up is a small part */
     const int64_t waves = skel_divide_up(strips * rows, ideal_rows * wave);
     return skel_greater(skel_divide_up(rows, skel_greater(waves * wave / strips, 1)), 4 * reach);

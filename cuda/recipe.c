@@ -46,7 +46,8 @@ static bool can_iterate_in_registers(const skel_stage *stage) {
 
 /* Functions with whole containers are left out because that kernel also evaluates neighbourhoods
    that do not exist, whose values might be bad indices. */
-bool skel_streaming_recipe(const skel_fn_info *function, bool iterates, skel_recipe *recipe) {
+bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, skel_recipe *recipe) {
+    const bool iterates = most_steps > 1;
     skel_stage stage;
     skel_stage_outline(&stage, function);
     const sizes s = sizes_of(&stage);
@@ -64,7 +65,7 @@ bool skel_streaming_recipe(const skel_fn_info *function, bool iterates, skel_rec
     const int64_t within_strip =
         SKEL_GPU_WARP * lane_cells / 8 / skel_greater(stage.radius[SKEL_COLS], 1);
     const int64_t steps = skel_lesser(skel_lesser(RING_REGISTERS / per_step, within_strip),
-                                      iterates ? MOST_FUSED_STEPS : 1);
+                                      skel_lesser(most_steps, MOST_FUSED_STEPS));
     *recipe = (skel_recipe){.form = SKEL_STREAMING_KERNEL,
                             .lane_cells = (int)lane_cells,
                             .fused_steps = (int)steps,

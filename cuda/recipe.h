@@ -30,8 +30,8 @@ typedef struct {
 skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
                                     const skel_op_info *op);
 
-/* For one step or as many as fit in registers. False if the function is not of a kind for it. */
-bool skel_streaming_recipe(const skel_fn_info *function, bool iterates, skel_recipe *recipe);
+/* For as many of the steps as fit in registers. False if the function is not of a kind for it. */
+bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, skel_recipe *recipe);
 
 /* What is bound to a function takes this many bytes of a kernel's arguments: its whole containers,
    then its parameters or, for SKEL_TAPS, the first sum. */

@@ -83,9 +83,7 @@ static void run_streaming(launch *l, const skel_gpu_kernel *kernel, skel_rect in
                                                  steps * l->pass->reach[SKEL_ROWS]);
     l->args.margin[SKEL_COLS] = (int32_t)margin;
     const int64_t warps = set_regions(l, &interior, 1, (int64_t[]){rows, cols});
-    start(l, kernel,
-          (skel_launch_shape){skel_divide_up(warps * SKEL_GPU_WARP, SKEL_GPU_STREAMING_BLOCK),
-                              SKEL_GPU_STREAMING_BLOCK, 1, 0});
+    start(l, kernel, (skel_launch_shape){warps, SKEL_GPU_WARP, 1, 0});
 }
 
 /* The pass has as many steps as skel_plan_steps gave, or is a single level. */
@@ -96,7 +94,7 @@ static void run_leg(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
     const skel_rect inner =
         streaming ? interior_of(pass, region, streaming->recipe.lane_cells) : region;
     skel_tiling tiling;
-    if (streaming && pass->steps <= streaming->recipe.fused_steps && skel_area(inner) > 0 &&
+    if (streaming && pass->steps == streaming->recipe.fused_steps && skel_area(inner) > 0 &&
         skel_plan_tiles(gpu, pass, region, true, &tiling)) {
         run_streaming(&l, streaming, inner);
         const skel_rect frame[] = {{{{region.rows.begin, inner.rows.begin}, region.cols}},

@@ -11,7 +11,7 @@
 enum {
     SKEL_GPU_WARP = 32,
     SKEL_GPU_BLOCK = 256,
-    SKEL_GPU_STREAMING_BLOCK = 128,
+
     SKEL_GPU_FIELDS = 8,
     SKEL_GPU_STAGES = 16,
     SKEL_GPU_RUNS = 80,   /* subtrees in a part of up to 2^40 rows */

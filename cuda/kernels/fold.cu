@@ -49,7 +49,8 @@ __forceinline__ Value fold_lanes(Value value, int lane, int lanes, int present) 
             shuffled(value, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
         const bool is_right = lane & gap;
         const Value left = is_right ? other : value, right = is_right ? value : other;
-        value = (lane & -2 * gap) + gap < present ? Operator::apply(left, right) : left;
+        const bool has_right = present == SKEL_GPU_WARP || (lane & -2 * gap) + gap < present;
+        value = has_right ? Operator::apply(left, right) : left;
     }
     return value;
 }
@@ -69,29 +70,38 @@ __forceinline__ skel_gpu_range cells_from(const skel_fold_arguments &args, int64
     return {args.run_cell[run] + (unit - args.run_unit[run]) * unit_cells, args.run_cell[run + 1]};
 }
 
+// For a full unit of a whole warp, everything that decides presence is a constant.
+template <class Stage, bool widens, bool is_full>
+__forceinline__ Value fold_unit(const skel_fold_arguments &args, int64_t first_cell, int length) {
+    const int lanes = is_full ? SKEL_GPU_WARP : args.group_lanes, lane = threadIdx.x & (lanes - 1);
+    const int round_cells = lanes * lane_cells;
+    Value of_my_round = {};
+#pragma unroll 1
+    for (int round = 0; round < args.rounds; round++) {
+        const int left = is_full ? round_cells : length - round * round_cells;
+        const int count = is_full ? lane_cells : lesser(left - lane * lane_cells, lane_cells);
+        const int64_t offset = first_cell + round * round_cells + lane * lane_cells;
+        Value value = {};
+        if (count > 0)
+            value = fold_cells<widens>(map_cells<Stage>(args.map, offset, count).head, count);
+        value = fold_lanes(value, lane, lanes, (left + lane_cells - 1) / lane_cells);
+        if (lane == round) of_my_round = value;
+    }
+    return fold_lanes(of_my_round, lane, args.rounds,
+                      is_full ? args.rounds : (length + round_cells - 1) / round_cells);
+}
+
 template <class Stage, bool widens>
 __forceinline__ void fold_units(const skel_fold_arguments &args) {
-    const int lanes = args.group_lanes, lane = threadIdx.x & (lanes - 1);
-    const int round_cells = lanes * lane_cells, unit_cells = round_cells * args.rounds;
+    const int lanes = args.group_lanes, unit_cells = lanes * lane_cells * args.rounds;
     const int64_t unit = thread_number() >> (__ffs(lanes) - 1);
     const skel_gpu_range cells = cells_from(args, unit, unit_cells);
     const int length = (int)lesser<int64_t>(cells.end - cells.begin, unit_cells);
-
-    Value of_my_round = {};
-    for (int round = 0; round < args.rounds; round++) {
-        const int start = round * round_cells + lane * lane_cells,
-                  count = lesser(length - start, lane_cells);
-        Value value = {};
-        if (count > 0)
-            value = fold_cells<widens>(map_cells<Stage>(args.map, cells.begin + start, count).head,
-                                       count);
-        value = fold_lanes(value, lane, lanes,
-                           (length - round * round_cells + lane_cells - 1) / lane_cells);
-        if (lane == round) of_my_round = value;
-    }
-    const Value value =
-        fold_lanes(of_my_round, lane, args.rounds, (length + round_cells - 1) / round_cells);
-    if (lane == 0 && length > 0) static_cast<Value *>(args.map.out[0])[unit] = value;
+    const Value value = lanes == SKEL_GPU_WARP && length == unit_cells
+                            ? fold_unit<Stage, widens, true>(args, cells.begin, length)
+                            : fold_unit<Stage, widens, false>(args, cells.begin, length);
+    if ((threadIdx.x & (lanes - 1)) == 0 && length > 0)
+        static_cast<Value *>(args.map.out[0])[unit] = value;
 }
 
 template <class Functions>

@@ -34,13 +34,11 @@ struct RimReader {
 };
 
 __forceinline__ bool is_interior(const Sweep &args, int64_t row, int64_t col) {
-    const bool by_rows = args.split_axis == 0;
-    const int64_t along = by_rows ? row : col;
-    const int radius = args.reach[args.split_axis];
-    bool inside = !by_rows || (col >= args.reach[1] && col + args.reach[1] < args.extent[1]);
+    const int rows = args.reach[0], cols = args.reach[1];
+    bool inside = true;
     repeat<Stage::In::size>([&](auto k) {
-        inside &= has(args.source[k].range[0], along - radius) &&
-                  has(args.source[k].range[0], along + radius);
+        inside &= is_own(args, args.source[k], row - rows, col - cols) &&
+                  is_own(args, args.source[k], row + rows, col + cols);
     });
     return inside;
 }

@@ -40,6 +40,12 @@ __forceinline__ bool has(skel_gpu_range range, int64_t index) {
     return index >= range.begin && index < range.end;
 }
 
+__forceinline__ bool is_own(const Sweep &args, const skel_gpu_field &field, int64_t row,
+                            int64_t col) {
+    return args.split_axis == 0 ? has(field.range[0], row) && !is_outside(args, 1, col)
+                                : has(field.range[0], col);
+}
+
 // A cell of a container or its halos, by virtual index.
 template <class T>
 __forceinline__ T fetch(const Sweep &args, const skel_gpu_field &field, int64_t row, int64_t col) {
@@ -103,12 +109,12 @@ struct Box {
 };
 
 // Shares the cells out among the threads of the block.
-template <class Body>
+template <int unrolled = 1, class Body>
 __forceinline__ void for_cells(Box box, const Body &body) {
 #pragma unroll 1
-    for (int i = box.top + (int)threadIdx.y; i < box.bottom; i += (int)blockDim.y) {
-#pragma unroll 1
-        for (int j = box.left + (int)threadIdx.x; j < box.right; j += (int)blockDim.x) body(i, j);
+    for (int j = box.left + (int)threadIdx.x; j < box.right; j += (int)blockDim.x) {
+#pragma unroll unrolled
+        for (int i = box.top + (int)threadIdx.y; i < box.bottom; i += (int)blockDim.y) body(i, j);
     }
 }
 

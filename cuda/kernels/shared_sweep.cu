@@ -56,6 +56,25 @@ __forceinline__ Box real_cells(const Sweep &args, const Tile &tile) {
             from_tile(1, tile.col, 0, -far), from_tile(1, tile.col, args.extent[1], far)};
 }
 
+// Most tiles lie within the part's own cells. Each thread then has several loads under way.
+template <class T>
+__forceinline__ void load_window(const Block &block, const skel_gpu_field &field, unsigned window,
+                                 Box box) {
+    const Sweep &args = block.args;
+    const int64_t row = block.tile.row, col = block.tile.col;
+    if (!is_own(args, field, row + box.top, col + box.left) ||
+        !is_own(args, field, row + box.bottom - 1, col + box.right - 1)) {
+        for_cells(box, [&](int i, int j) {
+            block.cell<T>(window, i, j) = fetch<T>(args, field, row + i, col + j);
+        });
+        return;
+    }
+    const T *__restrict__ origin =
+        static_cast<const T *>(field.cells[0]) + offset_in(args, field.range[0].begin, row, col);
+    for_cells<sizeof(T) <= 16 ? 4 : 1>(
+        box, [&](int i, int j) { block.cell<T>(window, i, j) = origin[i * args.extent[1] + j]; });
+}
+
 // `box` is what the stage computes in the first step.
 template <int s>
 __forceinline__ void load_sources(const Block &block, Box box) {
@@ -65,11 +84,8 @@ __forceinline__ void load_sources(const Block &block, Box box) {
         constexpr int k = carried_inputs<s>() + n, source = inputs_before<s, true>() + n;
         using T = TypeAt<k, In>;
         const skel_gpu_input &input = input_number(args, inputs_before<s, false>() + k);
-        for_cells(
-            box.grown(input.radius[0], input.radius[1]).within(block.real), [&](int i, int j) {
-                block.cell<T>(args.source_window[source], i, j) =
-                    fetch<T>(args, args.source[source], block.tile.row + i, block.tile.col + j);
-            });
+        load_window<T>(block, args.source[source], args.source_window[source],
+                       box.grown(input.radius[0], input.radius[1]).within(block.real));
     });
 }
 
@@ -117,18 +133,23 @@ __forceinline__ void run_level(const Block &block, Box box, int step) {
     });
     if (filled) __syncthreads();
 
-    const bool is_last = s == Stages::size - 1 && step == args.steps - 1;
+    const auto compute = [&](int i, int j) {
+        return Stage::apply(
+            args.bound + Stage::bound_at,
+            place_for<Stage>(args, block.tile.row + i, block.tile.col + j, args.first_step + step),
+            WindowReader<In::size + 1>{block, windows, i, j});
+    };
+    if (s == Stages::size - 1 && step == args.steps - 1) {
+        for_cells(box, [&](int i, int j) {
+            store_results(args, block.tile.row + i, block.tile.col + j, compute(i, j));
+        });
+        return;
+    }
     for_cells(box, [&](int i, int j) {
-        const int64_t row = block.tile.row + i, col = block.tile.col + j;
-        const Out out = Stage::apply(args.bound + Stage::bound_at,
-                                     place_for<Stage>(args, row, col, args.first_step + step),
-                                     WindowReader<In::size + 1>{block, windows, i, j});
-        if (is_last)
-            store_results(args, row, col, out);
-        else
-            repeat<Out::size>([&](auto k) {
-                block.cell<TypeAt<k, Out>>(args.result_window[turn][k], i, j) = get<k>(out);
-            });
+        const Out out = compute(i, j);
+        repeat<Out::size>([&](auto k) {
+            block.cell<TypeAt<k, Out>>(args.result_window[turn][k], i, j) = get<k>(out);
+        });
     });
 }
 

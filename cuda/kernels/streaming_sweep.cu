@@ -1,4 +1,4 @@
-// Up to `fused_steps` steps of one narrow stage, in registers. A warp moves down a strip of
+// `fused_steps` steps of one narrow stage, in registers. A warp moves down a strip of
 // columns. Each lane has `lane_cells` of them, keeps a ring of rows for every step, and gets its
 // side neighbours by shuffles. The generated source has defined both constants.
 //
@@ -68,6 +68,8 @@ struct Lane {
     Rings rings[fused_steps];
     Row ahead[period];
 
+    __forceinline__ explicit Lane(const Sweep &args) : args(args) {}
+
     template <int k>
     __forceinline__ void load(Row &into, int row) const {
         using T = TypeAt<k, In>;
@@ -128,7 +130,6 @@ struct Lane {
         load_ringed(ahead[phase], row + period);
         Out::Each<Cells> results;
         repeat<fused_steps>([&](auto step) {
-            if (step > 0 && step >= args.steps) return;
             row -= row_radius;
             run_step<step, phase % ring_rows>(incoming, row, results);
         });
@@ -153,22 +154,22 @@ struct Lane {
 } // namespace skel_gpu
 
 // The tile is the cells that one warp stores, and the margin what it reads on either side of them.
-extern "C" __global__ void __launch_bounds__(SKEL_GPU_STREAMING_BLOCK)
+// A block is one warp, so that the compiler sees that all lanes take the same rows.
+extern "C" __global__ void __launch_bounds__(SKEL_GPU_WARP)
     skel_main(const __grid_constant__ skel_sweep_arguments args) {
     using namespace skel_gpu;
-    const unsigned warp = (unsigned)(thread_number() / SKEL_GPU_WARP);
-    if (warp >= args.first_tile[1]) return;
+    const unsigned warp = blockIdx.x;
     const skel_gpu_range rows = args.region[0].along[0], cols = args.region[0].along[1];
     const unsigned across = (unsigned)(cols.end - cols.begin - 1) / args.tile[1] + 1;
-    const int within = (int)(threadIdx.x % SKEL_GPU_WARP) * lane_cells - args.margin[1];
+    const int within = (int)threadIdx.x * lane_cells - args.margin[1];
     const int col = (int)cols.begin + (int)(warp % across) * args.tile[1] + within,
               width = (int)args.extent[1];
 
-    Lane lane = {args};
+    Lane lane(args);
     lane.top = (int)rows.begin + (int)(warp / across) * args.tile[0];
     lane.bottom = lesser(lane.top + args.tile[0], (int)rows.end);
-    lane.first = lane.top - args.steps * row_radius;
-    lane.last = lane.bottom - 1 + args.steps * row_radius;
+    lane.first = lane.top - fused_steps * row_radius;
+    lane.last = lane.bottom - 1 + fused_steps * row_radius;
     lane.stored =
         within >= 0 && within < args.tile[1] ? lesser((int)cols.end - col, lane_cells) : 0;
     lane.loads_vectors = width % lane_cells == 0 && (args.wraps[1] || (col >= 0 && col < width));

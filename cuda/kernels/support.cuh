@@ -107,9 +107,18 @@ template <class Function, class Tap, class Weight, class Sum, class Reader>
 __forceinline__ Sum add_taps(Sum sum, const Whole &weights, const Reader &reader) {
     const Weight *weight = static_cast<const Weight *>(weights.cells);
     const int rows = (int)weights.rows / 2, cols = (int)weights.cols / 2;
-    for (int i = -rows; i <= rows; i++)
+    if (cols == 0) {
+#pragma unroll 4
+        for (int i = -rows; i <= rows; i++)
+            sum = Function::skel_body(sum, reader.template at<Tap, 0>(i, 0), *weight++);
+        return sum;
+    }
+#pragma unroll 1
+    for (int i = -rows; i <= rows; i++) {
+#pragma unroll 4
         for (int j = -cols; j <= cols; j++)
             sum = Function::skel_body(sum, reader.template at<Tap, 0>(i, j), *weight++);
+    }
     return sum;
 }
 
