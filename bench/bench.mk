@@ -20,8 +20,9 @@ OPENCV_CFLAGS  = $(if $(OPENCV),-DBENCH_OPENCV -isystem $(OPENCV))
 OPENCV_LIBS   ?= -lopencv_imgproc -lopencv_core -lstdc++
 
 BENCH_PROGRAM := $(BUILD)/bench/bench
-BENCH_SOURCES := $(wildcard bench/*.c bench/*/*.c)
+BENCH_SOURCES := $(wildcard bench/*.c bench/baseline/*.c bench/workloads/*.c)
 BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/obj/%.o)
+HARNESS_OBJECTS := $(patsubst %,$(BUILD)/obj/bench/%.o,calls main measure process report)
 OPENCV_OBJECT := $(BUILD)/obj/bench/baseline/opencv.o
 BENCH_CFLAGS   = $(MPI_CFLAGS) $(OPENCV_CFLAGS) \
     -DBENCH_PROGRAM_FLAGS='"$(strip $(PROGRAM_FLAGS) $(SANITIZERS) $(CFLAGS))"' \
@@ -41,13 +42,15 @@ bench-programs: $(if $(filter 1,$(MPI)),$(BENCH_PROGRAM)) ## build the benchmark
 
 # Like $(CONFIGURATION), for what only the benchmark depends on.
 BENCH_CONFIGURATION := $(BUILD)/bench/configuration
+BENCH_SETTINGS       = $(BASELINE_FLAGS) $(OPENCV) $(NVCC) $(NVCC_FLAGS)
 $(BENCH_CONFIGURATION): FORCE | $(filter setup,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	@echo '$(BASELINE_FLAGS) $(OPENCV)' | cmp -s - $@ || echo '$(BASELINE_FLAGS) $(OPENCV)' >$@
+	@echo '$(BENCH_SETTINGS)' | cmp -s - $@ || echo '$(BENCH_SETTINGS)' >$@
 
 # The workloads are compiled as any user's program is.
 $(BENCH_OBJECTS): $(BENCH_CONFIGURATION)
-$(BENCH_OBJECTS): OBJECT_FLAGS = $(BENCH_CFLAGS) $(if $(filter bench/workloads/%,$<),,-fopenmp) \
+$(BENCH_OBJECTS): OBJECT_FLAGS = $(BENCH_CFLAGS) \
+    $(if $(filter bench/workloads/% bench/calls.c,$<),,-fopenmp) \
     $(if $(filter bench/baseline/%,$<),$(BASELINE_FLAGS) $(if $(SANITIZE),$(SCALAR_IS_FINE)))
 
 # Sanitizers keep `omp simd` loops scalar, which clang reports. gcc ignores an unknown -Wno-.
@@ -64,3 +67,5 @@ $(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) $(STATIC_LIB
 $(addprefix lint/,$(BENCH_SOURCES)): TIDY_EXTRA = $(BENCH_CFLAGS)
 lint/bench/baseline/opencv.cpp: TIDY_FLAGS = -std=c++17 -fopenmp
 lint/bench/baseline/opencv.cpp: TIDY_EXTRA = $(OPENCV_CFLAGS)
+
+include bench/gpu/gpu.mk

@@ -20,6 +20,7 @@ typedef struct {
         slab x, y, out;
         double number;
     } baseline;
+    struct gpu_job *on_gpu; /* the baseline's data there, in place of the slabs */
 } trial;
 
 /* A rate is work per second, where a step's work is per_cell * cells + per_call. */
@@ -39,7 +40,7 @@ typedef struct {
 typedef struct {
     rate_unit unit;
     void (*create)(trial *); /* libskel's containers, of which `x` is required */
-    void (*mirror)(trial *); /* the baseline's slabs, with the same values */
+    void (*mirror)(trial *); /* the baseline's data, with the same values */
     void (*run_libskel)(trial *);
     void (*run_baseline)(trial *);
     bool (*agree)(trial *); /* in this rank's part of the results */
@@ -52,13 +53,25 @@ typedef struct {
     skel_shape shape;
     double target;       /* least ratio of libskel's rate to the baseline's; 0 for none */
     double target_grids; /* most memory, in grids of floats; 0 for none */
+    double target_share; /* least share of a plain copy's bandwidth; 0 for none */
+    double target_rate;  /* least rate, in the workload's unit; 0 for none */
 
     /* Of a timed run, if the workload iterates. Results are compared after `baseline_steps`. */
     int64_t steps, baseline_steps;
 
+    /* SKEL_GPU_MEMORY, SKEL_GPU_TILE_ROWS and SKEL_GPU_TILE_COLS; NULL for the default. */
+    const char *gpu_memory, *gpu_tile_rows, *gpu_tile_cols;
+
     int radius;
     bool call_overhead; /* runs on one rank only, and is shown in calls per second */
 } bench_case;
+
+/* clang-format off */
+#define ARRAY(n) {1, n, 1}
+#define MATRIX(rows, cols) {2, rows, cols}
+#define STEPS(libskel, baseline) .steps = (libskel), .baseline_steps = (baseline)
+#define LEVEL .target = 0.95
+/* clang-format on */
 
 extern const bench_case bench_cases[];
 extern const int bench_case_count;

@@ -2,10 +2,6 @@
 #include "workloads/workloads.h"
 
 /* clang-format off */
-#define ARRAY(n) {1, n, 1}
-#define MATRIX(rows, cols) {2, rows, cols}
-#define STEPS(libskel, baseline) .steps = (libskel), .baseline_steps = (baseline)
-#define LEVEL .target = 0.95
 #define HALF_THE_TIME .target = 2, .call_overhead = true
 
 /* Cases with a memory target come first, before OpenCV can have kept any memory. */

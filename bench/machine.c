@@ -1,48 +1,44 @@
+/* The CPU benchmark's machine: MPI ranks of OpenMP threads. */
 #include "machine.h"
 
 #include "baseline/baseline.h"
+#include "process.h"
 
 #include <math.h>
 #include <mpi.h>
-#include <skel.h>
+#include <omp.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#ifdef __clang__
-#define COMPILER __VERSION__
-#else
-#define COMPILER "gcc " __VERSION__
-#endif
+void machine_begin(int *argc, char ***argv) {
+    int thread_support;
+    MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &thread_support);
+    skel_configure("SKEL_BACKEND", "omp");
+    skel_init(argc, argv);
+    omp_set_num_threads(skel_threads());
+}
 
-typedef struct {
-    char text[256];
-} field;
+void machine_end(void) {
+    skel_finalize();
+    MPI_Finalize();
+}
 
-/* The value on the first line of the form `name: value`; "unknown" if there is none. */
-static field read_field(const char *path, const char *name) {
-    field value = {"unknown"};
-    FILE *file = fopen(path, "r");
-    if (!file) return value;
-    char line[sizeof value.text];
-    while (fgets(line, sizeof line, file))
-        if (strncmp(line, name, strlen(name)) == 0 &&
-            sscanf(line + strlen(name), " : %255[^\n]", value.text) == 1)
-            break;
-    fclose(file);
+double sum_over_ranks(double value) {
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
     return value;
 }
 
-double peak_memory(void) {
-    const double kilobytes = strtod(read_field("/proc/self/status", "VmHWM").text, NULL);
-    return kilobytes > 0 ? 1024 * kilobytes : NAN;
+void free_baseline(trial *t) {
+    slab_free(&t->baseline.x);
+    slab_free(&t->baseline.y);
+    slab_free(&t->baseline.out);
 }
 
-double restart_peak_memory(void) {
-    FILE *file = fopen("/proc/self/clear_refs", "w");
-    if (!file) return NAN;
-    fputs("5", file); /* the request to reset VmHWM */
-    return fclose(file) == 0 ? peak_memory() : NAN;
+measurement run_case(const bench_case *spec, effort how) { return measure(spec, how); }
+
+label machine_name(void) {
+    label name;
+    snprintf(name.text, sizeof name.text, "%dx%d", skel_ranks(), skel_threads());
+    return name;
 }
 
 /* The CPUs that each thread of rank 0 may use, and then the main thread of each other rank. */
@@ -83,13 +79,12 @@ static void print_bandwidth(int64_t floats) {
     slab_free(&to);
 }
 
-void print_machine(int64_t bandwidth_floats) {
+bool prepare_machine(bool quick) {
     skel_printf("cpu        %s\n", read_field("/proc/cpuinfo", "model name").text);
-    skel_printf("compiler   %s\n", COMPILER);
-    skel_printf("flags      %s\n", BENCH_PROGRAM_FLAGS);
-    skel_printf("baselines  the same, then %s\n", BENCH_BASELINE_FLAGS);
+    skel_printf("baselines  the same flags, then %s\n", BENCH_BASELINE_FLAGS);
     skel_printf("layout     %d rank(s) x %d thread(s), back end %s\n", skel_ranks(), skel_threads(),
                 skel_backend());
     print_pinning();
-    print_bandwidth(bandwidth_floats);
+    print_bandwidth(quick ? 1 << 20 : 1 << 26);
+    return true;
 }

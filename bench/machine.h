@@ -1,16 +1,26 @@
-/* Facts about the machine and this process, from Linux's /proc where it has them. */
+/* What the harness needs from the machine under test. machine.c defines it for the CPU benchmark,
+   and gpu/machine.c for the GPU benchmark. All calls are collective. */
 #ifndef BENCH_MACHINE_H
 #define BENCH_MACHINE_H
 
-#include <stdint.h>
+#include "measure.h"
 
-/* Collective. Prints the CPU, compiler, flags, ranks, threads and pinning, and the bandwidth of the
-   baselines' loops over so many floats. */
-void print_machine(int64_t bandwidth_floats);
+typedef struct {
+    char text[48];
+} label;
 
-/* Local. The most bytes resident since the last restart, which returns the bytes resident then.
-   Both give NaN where the system cannot tell. */
-double restart_peak_memory(void);
-double peak_memory(void);
+/* In place of skel_init and skel_finalize. */
+void machine_begin(int *argc, char ***argv);
+void machine_end(void);
+
+/* Prints what the results depend on. False, after printing why, if no case can run here. */
+bool prepare_machine(bool quick);
+
+/* The stem of the CSV file. */
+label machine_name(void);
+
+measurement run_case(const bench_case *spec, effort how);
+void free_baseline(trial *t);
+double sum_over_ranks(double value);
 
 #endif

@@ -4,10 +4,14 @@
 
 #include <fnmatch.h>
 #include <getopt.h>
-#include <mpi.h>
-#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
+
+#ifdef __clang__
+#define COMPILER __VERSION__
+#else
+#define COMPILER "gcc " __VERSION__
+#endif
 
 static const char usage[] =
     "Usage: bench [OPTION]... [CASE[,CASE]...]...\n"
@@ -15,7 +19,7 @@ static const char usage[] =
     "A CASE is a name, or a pattern such as 'life*'. Without one, every case runs.\n\n"
     "  --repetitions N  timed runs of each side (default 5)\n"
     "  --quick          small sizes, one repetition and no targets: only checks the results\n"
-    "  --csv FOLDER     also write FOLDER/RANKSxTHREADS.csv\n"
+    "  --csv FOLDER     also write FOLDER/RANKSxTHREADS.csv, or for a GPU FOLDER/gpu.csv\n"
     "  --list           name the cases\n"
     "  --help           show this text\n";
 
@@ -80,7 +84,7 @@ static bench_case quick_version(bench_case spec) {
     spec.shape.rows = shortened(spec.shape.rows, spec.shape.dims == 1 ? 1 << 18 : 512);
     spec.shape.cols = shortened(spec.shape.cols, 1024);
     spec.steps = spec.baseline_steps = shortened(spec.baseline_steps, 64);
-    spec.target = spec.target_grids = 0;
+    spec.target = spec.target_grids = spec.target_share = spec.target_rate = 0;
     return spec;
 }
 
@@ -88,14 +92,16 @@ static bench_case quick_version(bench_case spec) {
 static bool run_cases(const options *given) {
     bool chosen[bench_case_count];
     choose_cases(chosen, given->filters);
-    print_machine(given->quick ? 1 << 20 : 1 << 26);
+    skel_printf("compiler   %s\n", COMPILER);
+    skel_printf("flags      %s\n", BENCH_PROGRAM_FLAGS);
+    if (!prepare_machine(given->quick)) return true;
     skel_printf("rates      median of %d; spread is highest minus lowest\n",
                 given->effort.repetitions);
     report results = report_begin(given->csv_folder);
     for (int k = 0; k < bench_case_count; k++) {
         if (!chosen[k]) continue;
         const bench_case spec = given->quick ? quick_version(bench_cases[k]) : bench_cases[k];
-        const measurement result = measure(&spec, given->effort);
+        const measurement result = run_case(&spec, given->effort);
         report_case(&results, &spec, &result);
     }
     report_end(&results);
@@ -103,11 +109,7 @@ static bool run_cases(const options *given) {
 }
 
 int main(int argc, char **argv) {
-    int thread_support;
-    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
-    skel_init(&argc, &argv);
-    omp_set_num_threads(skel_threads());
-
+    machine_begin(&argc, &argv);
     const options given = parse_options(argc, argv);
     bool right = true;
     if (given.help)
@@ -117,7 +119,6 @@ int main(int argc, char **argv) {
     else
         right = run_cases(&given);
 
-    skel_finalize();
-    MPI_Finalize();
+    machine_end();
     return right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,9 +1,9 @@
 #include "measure.h"
 
 #include "machine.h"
+#include "process.h"
 
 #include <math.h>
-#include <mpi.h>
 #include <stdlib.h>
 
 /* libskel's half of a case, or the baseline's. */
@@ -13,10 +13,7 @@ typedef struct {
     double seconds[MAX_REPETITIONS];
 } side;
 
-static bool on_every_rank(bool holds) {
-    MPI_Allreduce(MPI_IN_PLACE, &holds, 1, MPI_C_BOOL, MPI_LAND, MPI_COMM_WORLD);
-    return holds;
-}
+static bool on_every_rank(bool holds) { return sum_over_ranks(!holds) == 0; }
 
 static side new_side(void (*run)(trial *), int64_t steps) {
     return (side){.run = run, .steps = steps > 0 ? steps : 1, .calls = 1};
@@ -51,17 +48,15 @@ static rate rate_of(side *s, int repetitions, double work_per_step) {
     return (rate){median, (highest - lowest) / median};
 }
 
-static void free_trial(trial *t) {
+void free_trial(trial *t) {
     skel_free(t->libskel.x);
     skel_free(t->libskel.y);
     skel_free(t->libskel.z);
     skel_free(t->libskel.out);
-    slab_free(&t->baseline.x);
-    slab_free(&t->baseline.y);
-    slab_free(&t->baseline.out);
+    free_baseline(t);
 }
 
-static trial new_trial(const bench_case *spec) {
+trial new_trial(const bench_case *spec) {
     trial t = {.shape = spec->shape, .radius = spec->radius};
     spec->workload->create(&t);
     return t;
@@ -75,10 +70,9 @@ static double measure_peak_bytes(const bench_case *spec, const side *libskel) {
     if (isnan(before_first)) before_first = resident;
     trial t = new_trial(spec);
     time_repetition(libskel, &t);
-    double bytes = peak_memory() - before_first;
+    const double bytes = peak_memory() - before_first;
     free_trial(&t);
-    MPI_Allreduce(MPI_IN_PLACE, &bytes, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-    return bytes;
+    return sum_over_ranks(bytes);
 }
 
 /* The baselines take their halos from the next rank alone. */

@@ -19,11 +19,16 @@ typedef struct {
 typedef struct {
     const char *skipped; /* why, if the case did not run */
     bool agreed;
-    const char *unit;
+    const char *unit; /* NULL if the case was checked but not timed */
     rate libskel, baseline;
     double
-        peak_bytes; /* resident, of libskel on all ranks; NaN unless the case has such a target */
+        peak_bytes;   /* resident, of libskel on all ranks; NaN unless the case has such a target */
+    double copy_rate; /* GB/s of a plain copy, if the case has such a target */
 } measurement;
+
+/* Collective. A new trial has libskel's containers alone. */
+trial new_trial(const bench_case *spec);
+void free_trial(trial *t);
 
 /* Collective. The result is the same on every rank. */
 measurement measure(const bench_case *spec, effort how);

@@ -1,13 +1,11 @@
 #include "report.h"
 
+#include "machine.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-typedef struct {
-    char text[48];
-} label;
 
 static label size_label(skel_shape shape) {
     label size;
@@ -21,26 +19,28 @@ static label size_label(skel_shape shape) {
 /* Empty where there is no number. */
 static label number_label(double number) {
     label text = {""};
-    if (number > 0) snprintf(text.text, sizeof text.text, "%.4g", number);
+    if (number > 0) snprintf(text.text, sizeof text.text, "%.5g", number);
     return text;
 }
 
 static FILE *open_csv(const char *folder) {
     char path[4096];
-    snprintf(path, sizeof path, "%s/%dx%d.csv", folder, skel_ranks(), skel_threads());
+    snprintf(path, sizeof path, "%s/%s.csv", folder, machine_name().text);
     const bool writes = skel_rank() == 0;
     FILE *csv = writes ? fopen(path, "w") : NULL;
     skel_require(csv || !writes, "cannot write %s: %s", path, strerror(errno));
     if (csv)
         fputs("case,size,ranks,threads,unit,libskel,libskel_spread,baseline,baseline_spread,ratio,"
-              "target,verdict,peak_grids,target_grids,memory_verdict\n",
+              "target,verdict,peak_grids,target_grids,memory_verdict,copy_share,target_share,share_"
+              "verdict,"
+              "target_rate,rate_verdict\n",
               csv);
     return csv;
 }
 
 report report_begin(const char *csv_folder) {
     const report r = {.csv = csv_folder ? open_csv(csv_folder) : NULL};
-    skel_printf("\n%-18s %-12s %-8s %9s %6s %9s %6s %6s %7s\n", "case", "size", "unit", "libskel",
+    skel_printf("\n%-24s %-12s %-8s %9s %6s %9s %6s %6s %7s\n", "case", "size", "unit", "libskel",
                 "spread", "baseline", "spread", "ratio", "target");
     return r;
 }
@@ -51,22 +51,48 @@ static const char *judge(report *r, double target, bool met) {
     return met ? "met" : "MISSED";
 }
 
-/* Prints a row of its own and returns the verdict, if the case has a memory target. */
-static const char *report_memory(report *r, const bench_case *spec, double grids) {
-    if (spec->target_grids == 0) return "";
-    const char *verdict =
-        isnan(grids) ? "unknown" : judge(r, spec->target_grids, grids <= spec->target_grids);
-    skel_printf("%-31s %-8s %9.2f %31s <= %3.1f  %s\n", "  peak memory", "grids", grids, "",
-                spec->target_grids, verdict);
+/* A target other than the ratio to the baseline. */
+typedef struct {
+    const char *name, *unit;
+    double value, target;
+    bool is_ceiling;
+} bound;
+
+/* Prints a row of its own and returns the verdict, if there is a target. */
+static const char *report_bound(report *r, bound b) {
+    if (b.target == 0) return "";
+    const bool met = b.is_ceiling ? b.value <= b.target : b.value >= b.target;
+    const char *verdict = isnan(b.value) ? "unknown" : judge(r, b.target, met);
+    skel_printf("  %-35s %-8s %9.2f %29s %s %5g  %s\n", b.name, b.unit, b.value, "",
+                b.is_ceiling ? "<=" : ">=", b.target, verdict);
     return verdict;
 }
 
-static void report_skipped(const report *r, const bench_case *spec, const char *reason) {
+static void report_untimed(const report *r, const bench_case *spec, const char *verdict,
+                           const char *reason) {
     const label size = size_label(spec->shape);
-    skel_printf("%-18s %-12s skipped: %s\n", spec->name, size.text, reason);
+    skel_printf("%-24s %-12s %s: %s\n", spec->name, size.text, verdict, reason);
     if (r->csv)
-        fprintf(r->csv, "%s,%s,%d,%d,,,,,,,,skipped,,,\n", spec->name, size.text, skel_ranks(),
-                skel_threads());
+        fprintf(r->csv, "%s,%s,%d,%d,,,,,,,,%s,,,,,,,,\n", spec->name, size.text, skel_ranks(),
+                skel_threads(), verdict);
+}
+
+/* Ends the case's line of the CSV file. */
+static void report_bounds(report *r, const bench_case *spec, const measurement *result) {
+    const double grids = result->peak_bytes / (cells_of(spec->shape) * sizeof(float));
+    const double ours = result->libskel.median;
+    const double share = spec->target_share > 0 ? ours / result->copy_rate : NAN;
+    const char *memory_verdict = report_bound(
+        r, (bound){"peak memory", "grids", grids, spec->target_grids, .is_ceiling = true});
+    const char *share_verdict = report_bound(
+        r, (bound){"share of a copy's bandwidth", "", share, .target = spec->target_share});
+    const char *rate_verdict =
+        report_bound(r, (bound){"rate", result->unit, ours, .target = spec->target_rate});
+    if (r->csv)
+        fprintf(r->csv, "%s,%s,%s,%s,%s,%s,%s,%s\n", number_label(grids).text,
+                number_label(spec->target_grids).text, memory_verdict, number_label(share).text,
+                number_label(spec->target_share).text, share_verdict,
+                number_label(spec->target_rate).text, rate_verdict);
 }
 
 static void report_measured(report *r, const bench_case *spec, const measurement *result) {
@@ -74,26 +100,25 @@ static void report_measured(report *r, const bench_case *spec, const measurement
     const rate ours = result->libskel, theirs = result->baseline;
     const double ratio = ours.median / theirs.median;
     const char *verdict = result->agreed ? judge(r, spec->target, ratio >= spec->target) : "WRONG";
-    r->wrong += !result->agreed;
-    skel_printf("%-18s %-12s %-8s %9.2f %5.0f%% %9.2f %5.0f%% %6.2f %7s  %s\n", spec->name,
+    skel_printf("%-24s %-12s %-8s %9.2f %5.0f%% %9.2f %5.0f%% %6.2f %7s  %s\n", spec->name,
                 size.text, result->unit, ours.median, 100 * ours.spread, theirs.median,
                 100 * theirs.spread, ratio, target.text, verdict);
-
-    const double grids = result->peak_bytes / (cells_of(spec->shape) * sizeof(float));
-    const char *memory_verdict = report_memory(r, spec, grids);
     if (r->csv)
-        fprintf(r->csv, "%s,%s,%d,%d,%s,%.5g,%.3f,%.5g,%.3f,%.3f,%s,%s,%s,%s,%s\n", spec->name,
-                size.text, skel_ranks(), skel_threads(), result->unit, ours.median, ours.spread,
-                theirs.median, theirs.spread, ratio, target.text, verdict, number_label(grids).text,
-                number_label(spec->target_grids).text, memory_verdict);
+        fprintf(r->csv, "%s,%s,%d,%d,%s,%.5g,%.3f,%.5g,%.3f,%.3f,%s,%s,", spec->name, size.text,
+                skel_ranks(), skel_threads(), result->unit, ours.median, ours.spread, theirs.median,
+                theirs.spread, ratio, target.text, verdict);
+    report_bounds(r, spec, result);
 }
 
 void report_case(report *r, const bench_case *spec, const measurement *result) {
+    r->wrong += !result->skipped && !result->agreed;
     if (result->skipped)
-        report_skipped(r, spec, result->skipped);
+        report_untimed(r, spec, "skipped", result->skipped);
+    else if (!result->unit)
+        report_untimed(r, spec, result->agreed ? "right" : "WRONG", "not timed");
     else
         report_measured(r, spec, result);
-    fflush(stdout);
+    fflush(NULL); /* a run that is stopped keeps its rows */
 }
 
 void report_end(report *r) {

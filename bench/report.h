@@ -11,7 +11,7 @@ typedef struct {
     int met, missed, wrong;
 } report;
 
-/* All collective. With a `csv_folder`, which may be NULL, the file is RANKSxTHREADS.csv in it. */
+/* All collective. With a `csv_folder`, which may be NULL, the file in it has the machine's name. */
 report report_begin(const char *csv_folder);
 void report_case(report *r, const bench_case *spec, const measurement *result);
 void report_end(report *r);

@@ -5,21 +5,8 @@
 
 #include "bench/baseline/baseline.h"
 #include "data.h"
-#include "demos/blur/blur.h"
 
-static double sigma_of(const trial *t) { return t->radius / 2.0; }
-
-static void create_separable(trial *t) {
-    create_x_out(t);
-    const blur_kernel kernel = blur_new_kernel(t->libskel.x, t->radius, sigma_of(t), false);
-    t->libskel.y = kernel.row;
-    t->libskel.z = kernel.column;
-}
-
-static void create_direct(trial *t) {
-    create_x_out(t);
-    t->libskel.y = blur_new_kernel(t->libskel.x, t->radius, sigma_of(t), true).square;
-}
+#include <math.h>
 
 static void mirror_image(trial *t) {
     t->baseline.x = slab_copy_of(t->libskel.x, t->radius, 0);
@@ -37,19 +24,12 @@ static bool close_image(trial *t) {
     return close;
 }
 
-static void separable_libskel(trial *t) {
-    blur_apply(t->libskel.out, t->libskel.x,
-               (blur_kernel){.row = t->libskel.y, .column = t->libskel.z});
-}
 static void opencv(trial *t) {
     baseline_opencv_blur(&t->baseline.out, &t->baseline.x, sigma_of(t));
 }
 const workload blur_workload = {MEGAPIXELS,        create_separable, mirror_image,
                                 separable_libskel, opencv,           .agree = close_image};
 
-static void direct_libskel(trial *t) {
-    blur_apply(t->libskel.out, t->libskel.x, (blur_kernel){.square = t->libskel.y});
-}
 const workload blur_direct_workload = {MEGAPIXELS,     create_direct, mirror_image,
                                        direct_libskel, opencv,        .agree = close_image};
 

@@ -1,36 +1,6 @@
 #include "data.h"
 
-#include "demos/life/board.h"
-
-#include <math.h>
 #include <string.h>
-
-SKEL_FN(float, noise, (index(i), param(uint64_t, seed)),
-        { return (float)(int32_t)(life_hash(seed, (uint64_t)i) >> 40) / (1 << 23) - 1.0f; })
-
-static skel_data *new_noise(skel_shape shape, uint64_t seed) {
-    skel_data *data = shape.dims == 1 ? skel_array(float, shape.rows)
-                                      : skel_matrix(float, shape.rows, shape.cols);
-    skel_map_index(data, noise(seed));
-    return data;
-}
-
-void create_x(trial *t) { t->libskel.x = new_noise(t->shape, 1); }
-
-void create_x_out(trial *t) {
-    create_x(t);
-    t->libskel.out = skel_like(float, t->libskel.x);
-}
-
-void create_x_y(trial *t) {
-    create_x(t);
-    t->libskel.y = new_noise(t->shape, 2);
-}
-
-void create_x_y_out(trial *t) {
-    create_x_y(t);
-    t->libskel.out = skel_like(float, t->libskel.x);
-}
 
 static bool holds_floats(skel_data *data) { return skel_kind_of(data) == SKEL_FLOAT; }
 
@@ -98,9 +68,3 @@ bool same_cells(skel_data *data, const slab *grid) {
 
 bool same_x(trial *t) { return same_cells(t->libskel.x, &t->baseline.x); }
 bool same_out(trial *t) { return same_cells(t->libskel.out, &t->baseline.out); }
-bool same_number(trial *t) { return t->libskel.number == t->baseline.number; }
-
-/* A sum of n values of noise is of the order of sqrt(n). */
-bool close_sum(trial *t) {
-    return fabs(t->libskel.number - t->baseline.number) <= 5e-4 * sqrt(cells_of(t->shape));
-}

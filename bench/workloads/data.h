@@ -1,15 +1,8 @@
-/* Inputs and comparisons that workloads share. */
+/* The slabs and comparisons that workloads share. */
 #ifndef BENCH_DATA_H
 #define BENCH_DATA_H
 
-#include "bench/case.h"
-
-/* Each is a workload's `create`. The inputs hold floats in [-1, 1) that depend on the global index
-   alone. Their sums stay small, so that a fold's rounding does not hide a missed block. */
-void create_x(trial *t);
-void create_x_out(trial *t);
-void create_x_y(trial *t);
-void create_x_y_out(trial *t);
+#include "bench/calls.h"
 
 /* Slabs with the given halos for a container of floats or bytes: a copy of it, and a blank one
    placed so that stores to it do not alias the loads from a copy. */
@@ -28,7 +21,5 @@ bool same_cells(skel_data *data, const slab *grid);
 /* Each is a workload's `agree`. */
 bool same_x(trial *t);
 bool same_out(trial *t);
-bool same_number(trial *t);
-bool close_sum(trial *t);
 
 #endif

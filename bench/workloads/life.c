@@ -6,20 +6,6 @@
 
 static const life_rule highlife = {.birth = 1 << 3 | 1 << 6, .survival = 1 << 2 | 1 << 3};
 
-static life_board board_of(const trial *t) { return (life_board){t->libskel.x, t->shape.cols}; }
-
-static void create_words(trial *t) {
-    t->libskel.x = life_new_board(t->shape.rows, t->shape.cols).words;
-    life_randomise(board_of(t), 0.5, 1);
-}
-
-static void create_bytes(trial *t) {
-    create_words(t);
-    const life_board packed = board_of(t);
-    t->libskel.x = life_unpack(packed);
-    skel_free(packed.words);
-}
-
 static void mirror_cells(trial *t, skel_data *cells) {
     t->baseline.x = slab_copy_of(cells, 1, 1);
     t->baseline.out = slab_blank_like(&t->baseline.x);
@@ -45,14 +31,10 @@ static bool same_unpacked(trial *t) {
     return same;
 }
 
-static void evolve(trial *t, skel_fn step) { life_evolve(t->libskel.x, step, t->steps, true); }
-
-static void bytes_libskel(trial *t) { evolve(t, life_byte_step(life_conway())); }
 static void conway_baseline(trial *t) { iterate_baseline(t, baseline_conway); }
 const workload life_bytes_workload = {GIGACELLS,     create_bytes,    mirror_bytes,
                                       bytes_libskel, conway_baseline, .agree = same_x};
 
-static void words_libskel(trial *t) { evolve(t, life_word_step(life_conway(), t->shape.cols)); }
 const workload life_packed_workload = {GIGACELLS,     create_words,    mirror_words,
                                        words_libskel, conway_baseline, .agree = same_unpacked};
 

@@ -26,7 +26,6 @@ const workload iterate_1d_workload = {GIGACELLS,           create_x,
                                       mirror_with_halo,    iterate_1d_libskel,
                                       iterate_1d_baseline, .agree = same_x};
 
-static void sweep_libskel(trial *t) { skel_stencil(t->libskel.out, jacobi_relax(), t->libskel.x); }
 static void sweep_baseline(trial *t) { baseline_jacobi(&t->baseline.out, &t->baseline.x); }
 const workload sweep_workload = {GIGACELLS,     create_x_out,   mirror_with_halo,
                                  sweep_libskel, sweep_baseline, .agree = same_out};
@@ -70,7 +69,6 @@ static void mirror_plate(trial *t) {
     set_plate_borders(&t->baseline.out);
 }
 
-static void jacobi_libskel(trial *t) { jacobi_solve(t->libskel.x, 0, t->steps, 0); }
 static void jacobi_baseline(trial *t) { iterate_baseline(t, baseline_jacobi); }
 const workload jacobi_workload = {GIGACELLS,      create_x,        mirror_plate,
                                   jacobi_libskel, jacobi_baseline, .agree = same_x};

@@ -4,22 +4,16 @@
 #include "data.h"
 #include "workloads.h"
 
-SKEL_FN(float, affine, (in(float, x)), { return 0.5f * x + 1.0f; })
-SKEL_FN(float, axpy, (in(float, x), in(float, y)), { return 0.5f * x + y; })
 SKEL_FN(float, ramp, (index(i)), { return 0.5f * (float)(int)i; })
-SKEL_FN(float, product, (in(float, x), in(float, y)), { return x * y; })
 
-static void map_libskel(trial *t) { skel_map(t->libskel.out, affine(), t->libskel.x); }
 static void map_baseline(trial *t) { baseline_map(&t->baseline.out, &t->baseline.x); }
 const workload map_workload = {GIGABYTES(8), create_x_out, mirror_containers,
                                map_libskel,  map_baseline, .agree = same_out};
 
-static void in_place_libskel(trial *t) { skel_map(t->libskel.x, affine(), t->libskel.x); }
 static void in_place_baseline(trial *t) { baseline_map(&t->baseline.x, &t->baseline.x); }
 const workload map_in_place_workload = {GIGABYTES(8),     create_x,          mirror_containers,
                                         in_place_libskel, in_place_baseline, .agree = same_x};
 
-static void zip_libskel(trial *t) { skel_zip(t->libskel.out, axpy(), t->libskel.x, t->libskel.y); }
 static void zip_baseline(trial *t) {
     baseline_zip(&t->baseline.out, &t->baseline.x, &t->baseline.y);
 }
@@ -31,18 +25,10 @@ static void index_baseline(trial *t) { baseline_map_index(&t->baseline.x); }
 const workload map_index_workload = {GIGABYTES(4),  create_x,       mirror_containers,
                                      index_libskel, index_baseline, .agree = same_x};
 
-static void fold_x(trial *t, skel_op op) {
-    float result;
-    skel_fold(&result, op, t->libskel.x);
-    t->libskel.number = result;
-}
-
-static void sum_libskel(trial *t) { fold_x(t, skel_sum); }
 static void sum_baseline(trial *t) { t->baseline.number = baseline_sum(&t->baseline.x); }
 const workload sum_workload = {GIGABYTES(4), create_x,     mirror_containers,
                                sum_libskel,  sum_baseline, .agree = close_sum};
 
-static void max_libskel(trial *t) { fold_x(t, skel_max); }
 static void max_baseline(trial *t) { t->baseline.number = baseline_max(&t->baseline.x); }
 const workload max_workload = {GIGABYTES(4), create_x,     mirror_containers,
                                max_libskel,  max_baseline, .agree = same_number};
@@ -54,11 +40,6 @@ static void argmin_baseline(trial *t) {
 const workload argmin_workload = {GIGABYTES(4),   create_x,        mirror_containers,
                                   argmin_libskel, argmin_baseline, .agree = same_number};
 
-static void dot_libskel(trial *t) {
-    float result;
-    skel_zip_fold(&result, skel_sum, product(), t->libskel.x, t->libskel.y);
-    t->libskel.number = result;
-}
 static void dot_baseline(trial *t) {
     t->baseline.number = baseline_dot(&t->baseline.x, &t->baseline.y);
 }
