@@ -73,7 +73,7 @@ $(BUILD)/obj/%.o: %.c $(CONFIGURATION)
 $(LIBRARY_OBJECTS): OBJECT_FLAGS = -fPIC -fvisibility=hidden \
     $(if $(filter omp/%,$<),-fopenmp) $(if $(filter %_mpi.c,$<),$(MPI_CFLAGS)) \
     $(if $(filter cuda/%,$<),$(CUDA_CFLAGS))
-$(BUILD)/obj/cuda/embedded.o: $(wildcard cuda/kernels/*) dist/border.h
+$(BUILD)/obj/cuda/embedded.o: $(wildcard cuda/kernels/*) dist/border.h skel/include/skel/random.h
 
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@

@@ -66,7 +66,8 @@ static skel_gpu_input bind_input(binder *b, const skel_input *input) {
     return bound;
 }
 
-/* In order: what is bound to each stage, the table of inputs, the border values. */
+/* In order: what is bound to each stage and to the probe, the table of inputs, the border values.
+ */
 static void bind_stages(binder *b, const skel_pass *pass) {
     const skel_stage *end = pass->stages + pass->stage_count;
     size_t inputs = 0;
@@ -75,7 +76,11 @@ static void bind_stages(binder *b, const skel_pass *pass) {
         if (b->args) skel_bind(b->gpu, stage, b->args->bound + offset);
         inputs += (size_t)stage->input_count;
     }
-    size_t offset = take(b, inputs * sizeof(skel_gpu_input));
+    const skel_stage *leaves = pass->probe ? pass->probe->stage : NULL;
+    size_t offset = take(b, leaves ? skel_bound_bytes(leaves->fn->info) : 0);
+    if (b->args) b->args->probe.bound_at = (uint32_t)offset;
+    if (b->args && leaves) skel_bind(b->gpu, leaves, b->args->bound + offset);
+    offset = take(b, inputs * sizeof(skel_gpu_input));
     if (b->args) b->args->inputs_at = (uint32_t)offset;
     for (const skel_stage *stage = pass->stages; stage < end; stage++)
         for (int k = 0; k < stage->input_count; k++, offset += sizeof(skel_gpu_input)) {
@@ -121,5 +126,8 @@ void skel_bind_pass(skel_gpu *gpu, const skel_pass *pass, skel_sweep_arguments *
 
     *recipe = (skel_recipe){.stage_count = pass->stage_count};
     for (int s = 0; s < pass->stage_count; s++) recipe->stages[s] = pass->stages[s].fn->info;
+    if (pass->probe)
+        skel_recipe_add_fold(recipe, skel_function_of(pass->probe->stage),
+                             skel_function_of(pass->probe->widening), pass->probe->tree->op->info);
     bind_stages(&(binder){.gpu = gpu, .args = args, .recipe = recipe}, pass);
 }

@@ -44,7 +44,7 @@ static bool refuse_with(const char *log, const skel_recipe *recipe) {
     const skel_source *source =
         recipe->stage_count ? &recipe->stages[0]->source : &recipe->op->source;
     skel_phrase name = skel_say("%s", source->name);
-    if (recipe->stage_count + recipe->border_count + (recipe->op != NULL) > 1)
+    if (recipe->stage_count + recipe->border_count + recipe->leaf_count + (recipe->op != NULL) > 1)
         name = skel_say("a function of the call");
 
     const char *bracket = error ? memrchr(line, '(', (size_t)(error - line)) : NULL;

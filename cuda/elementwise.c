@@ -13,8 +13,8 @@ static const skel_gpu_kernel *prepare(skel_gpu *gpu, const skel_map_job *job,
                                  .grid_cols = job->grid_cols};
     for (int k = 0; k < (stage ? stage->input_count : 1); k++) args->in[k] = job->in[k];
     if (stage) skel_bind(gpu, stage, args->bound);
-    const skel_recipe recipe = skel_elementwise_recipe(
-        stage ? stage->fn->info : NULL, job->widening ? job->widening->fn->info : NULL, op);
+    const skel_recipe recipe =
+        skel_elementwise_recipe(skel_function_of(stage), skel_function_of(job->widening), op);
     return skel_kernel_for(gpu, &recipe);
 }
 
@@ -112,6 +112,16 @@ void skel_gpu_start_fold(skel_device *device, const skel_map_job *job, const ske
     gpu->fold_runs = f.args.runs;
     gpu->fold_results = skel_memory_borrow(&gpu->pinned, gpu->fold_values.size, 1);
     device->copy(device, gpu->fold_results.bytes, gpu->fold_values.bytes, gpu->fold_values.size);
+}
+
+void skel_gpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
+                        int64_t rows, int64_t cols, char *results) {
+    skel_gpu *gpu = skel_gpu_of(device);
+    folding f = {.gpu = gpu, .size = tree->op->type.size};
+    f.kernel = prepare(gpu, &(skel_map_job){.in = {values}}, tree->op->info, &f.args.map);
+    fold_each_row(&f, rows, cols);
+    device->copy(device, results, f.args.map.in[0], (size_t)rows * f.size);
+    skel_memory_hand_back(&gpu->fold_values);
 }
 
 void skel_gpu_fold(skel_device *device, const skel_map_job *job SKEL_UNUSED, skel_tree *tree) {

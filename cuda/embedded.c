@@ -3,6 +3,9 @@
 /* clang-format off */
 #define FOR_FILES(apply)                                                                           \
     apply(border, "dist/border.h")                                                                 \
+    apply(random, "skel/include/skel/random.h")                                                    \
+    apply(lanes, "cuda/kernels/lanes.cuh")                                                         \
+    apply(probe, "cuda/kernels/probe.cuh")                                                                 \
     apply(arguments, "cuda/kernels/arguments.h")                                                   \
     apply(math_names, "cuda/kernels/math_names.h")                                                 \
     apply(prelude, "cuda/kernels/prelude.cuh")                                                     \

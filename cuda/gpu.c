@@ -139,6 +139,8 @@ skel_device *skel_cuda_open(int index) {
                                 .fold = skel_gpu_fold,
                                 .choose_depth = skel_gpu_choose_depth,
                                 .sweep = skel_gpu_sweep,
+                                .probe_block = skel_gpu_probe_block,
+                                .fold_rows = skel_gpu_fold_rows,
                                 .wait = wait_for_work,
                                 .transfer = transfer,
                                 .wait_for_transfers = wait_for_transfers};

@@ -31,7 +31,7 @@ static inline skel_gpu *skel_gpu_of(skel_device *device) { return (skel_gpu *)de
 #define SKEL_ON_GPU(gpu, name, ...)                                                                \
     do {                                                                                           \
         SKEL_DRIVER(cuCtxPushCurrent, (gpu)->context);                                             \
-        SKEL_DRIVER(name, __VA_ARGS__);                                                            \
+        SKEL_DRIVER_AS(#name, name, __VA_ARGS__);                                                  \
         SKEL_DRIVER(cuCtxPopCurrent, &(CUcontext){0});                                             \
     } while (0)
 
@@ -39,6 +39,9 @@ static inline skel_gpu *skel_gpu_of(skel_device *device) { return (skel_gpu *)de
 void skel_gpu_map(skel_device *device, const skel_map_job *job);
 void skel_gpu_start_fold(skel_device *device, const skel_map_job *job, const skel_tree *tree);
 void skel_gpu_fold(skel_device *device, const skel_map_job *job, skel_tree *tree);
+void skel_gpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
+                        int64_t rows, int64_t cols, char *results);
+int64_t skel_gpu_probe_block(skel_device *device, const skel_pass *pass);
 int64_t skel_gpu_choose_depth(skel_device *device, const skel_pass *pass);
 void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region);
 

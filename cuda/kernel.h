@@ -27,6 +27,10 @@ typedef struct {
 void skel_launch(const skel_gpu *gpu, CUfunction function, skel_launch_shape shape, void *arguments,
                  size_t size);
 
+static inline const skel_fn_info *skel_function_of(const skel_stage *stage) {
+    return stage ? stage->fn->info : NULL;
+}
+
 /* Writes the skel_bound_bytes of a stage's function, with its whole containers on this GPU. */
 void skel_bind(skel_gpu *gpu, const skel_stage *stage, unsigned char *bound);
 

@@ -46,7 +46,9 @@ bool skel_driver_succeeded(CUresult result, const char *call);
 bool skel_nvrtc_succeeded(nvrtcResult result, const char *call);
 
 /* A call whose failure is fatal. */
-#define SKEL_DRIVER(name, ...) SKEL_MUST(skel_driver_succeeded(skel_cuda.name(__VA_ARGS__), #name))
+#define SKEL_DRIVER(name, ...) SKEL_DRIVER_AS(#name, name, __VA_ARGS__)
+#define SKEL_DRIVER_AS(text, name, ...)                                                            \
+    SKEL_MUST(skel_driver_succeeded(skel_cuda.name(__VA_ARGS__), text))
 #define SKEL_NVRTC(name, ...) SKEL_MUST(skel_nvrtc_succeeded(skel_cuda.name(__VA_ARGS__), #name))
 #define SKEL_MUST(succeeded) ((succeeded) ? (void)0 : skel_fail("%s", skel_last_error()))
 

@@ -21,6 +21,15 @@ static int64_t forced_tile(int axis) {
     return axis == SKEL_ROWS ? skel_settings.gpu_tile_rows : skel_settings.gpu_tile_cols;
 }
 
+int64_t skel_gpu_probe_block(skel_device *device SKEL_UNUSED, const skel_pass *pass) {
+    return SMALLEST_TILE[pass->extent[SKEL_ROWS] == 1][SKEL_COLS];
+}
+
+/* With a probe, tiles are whole blocks wide. */
+static int64_t in_blocks(const skel_pass *pass, int axis, int64_t cells) {
+    return pass->probe && axis == SKEL_COLS ? skel_round_up(cells, pass->probe->block) : cells;
+}
+
 static bool is_small(const skel_gpu *gpu, skel_rect region) {
     return skel_area(region) < (int64_t)SMALL_CELLS * gpu->multiprocessors;
 }
@@ -97,10 +106,11 @@ bool skel_plan_tiles(const skel_gpu *gpu, const skel_pass *pass, skel_rect regio
     if (skel_settings.gpu_memory == SKEL_GPU_MEMORY_GLOBAL || !skel_binding_fits(pass))
         return false;
     for (int axis = 0; axis < SKEL_AXES; axis++)
-        tiling->tile[axis] =
+        tiling->tile[axis] = in_blocks(
+            pass, axis,
             skel_lesser(skel_length(region.along[axis]),
                         forced_tile(axis) ? forced_tile(axis)
-                                          : LARGEST_TILE[pass->extent[SKEL_ROWS] == 1][axis]);
+                                          : LARGEST_TILE[pass->extent[SKEL_ROWS] == 1][axis]));
     for (;;) {
         lay_out(pass, region, is_frame, tiling);
         const int64_t tiles = count_tiles(region, tiling);
@@ -118,7 +128,7 @@ static skel_kernel_needs needs_on_gpu(const skel_recipe *recipe, void *gpu) {
 
 const skel_gpu_kernel *skel_plan_streaming(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
     const int64_t largest = 1 << 30; /* the kernel counts rows and columns in int */
-    if (pass->stage_count > 1 || pass->split_axis != SKEL_ROWS ||
+    if (pass->stage_count > 1 || pass->probe || pass->split_axis != SKEL_ROWS ||
         pass->extent[SKEL_ROWS] > largest || pass->extent[SKEL_COLS] > largest)
         return NULL;
     const bool pays =
@@ -171,6 +181,7 @@ int64_t skel_plan_streamed_rows(const skel_gpu *gpu, const skel_gpu_kernel *kern
 
 void skel_plan_global_tile(const skel_pass *pass, int64_t tile[SKEL_AXES]) {
     for (int axis = 0; axis < SKEL_AXES; axis++)
-        tile[axis] =
-            forced_tile(axis) ? forced_tile(axis) : GLOBAL_TILE[pass->extent[SKEL_ROWS] == 1][axis];
+        tile[axis] = in_blocks(pass, axis,
+                               forced_tile(axis) ? forced_tile(axis)
+                                                 : GLOBAL_TILE[pass->extent[SKEL_ROWS] == 1][axis]);
 }

@@ -20,18 +20,27 @@ static sizes sizes_of(const skel_stage *stage) {
     return s;
 }
 
+void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
+                          const skel_fn_info *widening, const skel_op_info *op) {
+    recipe->op = op;
+    if (function) recipe->leaves[recipe->leaf_count++] = function;
+    if (widening) recipe->leaves[recipe->leaf_count++] = widening;
+}
+
 skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
                                     const skel_op_info *op) {
     skel_stage stage;
     skel_stage_outline(&stage, function);
     sizes s = sizes_of(&stage);
     if (op) note_size(&s, &op->type);
-    return (skel_recipe){.form = op ? SKEL_FOLD_KERNEL : SKEL_MAP_KERNEL,
-                         .lane_cells = (int)skel_highest_bit(skel_clamp(
-                             MOST_BYTES_PER_LANE / s.total, 1, VECTOR_BYTES / s.narrowest)),
-                         .stage_count = (function != NULL) + (widening != NULL),
-                         .stages = {function, widening},
-                         .op = op};
+    skel_recipe recipe = {.form = op ? SKEL_FOLD_KERNEL : SKEL_MAP_KERNEL,
+                          .lane_cells = (int)skel_highest_bit(skel_clamp(
+                              MOST_BYTES_PER_LANE / s.total, 1, VECTOR_BYTES / s.narrowest))};
+    if (op)
+        skel_recipe_add_fold(&recipe, function, widening, op);
+    else
+        recipe.stages[recipe.stage_count++] = function;
+    return recipe;
 }
 
 /* The state must come back as the first inputs, and only the state may have neighbours. */
@@ -84,7 +93,8 @@ size_t skel_parameters_offset(const skel_fn_info *function) {
 size_t skel_bound_bytes(const skel_fn_info *function) {
     size_t end = 0;
     for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++)
-        if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_SUM)
+        if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_RANDOM ||
+            arg->role == SKEL_ARG_SUM)
             end = arg->offset + arg->type.size;
     return skel_parameters_offset(function) + (size_t)skel_round_up((int64_t)end, VECTOR_BYTES);
 }

@@ -21,10 +21,15 @@ enum { SKEL_MAX_BORDER_FUNCTIONS = 4 * SKEL_MAX_FIELDS };
 typedef struct {
     skel_kernel_form form;
     int lane_cells, fused_steps;
-    int stage_count, border_count, unused;
-    const skel_op_info *op;
+    int stage_count, border_count, leaf_count;
+    const skel_op_info *op;        /* of a fold or a series, */
+    const skel_fn_info *leaves[2]; /* with its function and widening */
     const skel_fn_info *stages[SKEL_MAX_STAGES], *borders[SKEL_MAX_BORDER_FUNCTIONS];
 } skel_recipe;
+
+/* Either function may be NULL. */
+void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
+                          const skel_fn_info *widening, const skel_op_info *op);
 
 /* For a map, or for a fold if there is an operator. Either function may be NULL in a fold. */
 skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,

@@ -5,7 +5,7 @@
 #include "cuda/translate.h"
 #include <stdarg.h>
 
-enum { MOST_FUNCTIONS = SKEL_MAX_STAGES + SKEL_MAX_BORDER_FUNCTIONS + 1 };
+enum { MOST_FUNCTIONS = SKEL_MAX_STAGES + SKEL_MAX_BORDER_FUNCTIONS + 3 };
 
 typedef struct {
     FILE *out;
@@ -66,6 +66,7 @@ static skel_origin origin_of(const skel_source *source) {
 
 static void write_body(const writer *w, const skel_source *source) {
     const skel_origin origin = origin_of(source);
+    skel_write_origin(w->out, origin);
     skel_translate(w->out, source->body, &origin);
     skel_write_origin(w->out, origin);
 }
@@ -84,6 +85,8 @@ static void write_parameter(const writer *w, const skel_arg *arg, bool is_taps) 
     const char *type = arg->type.name, *name = arg->name;
     if (arg->role == SKEL_ARG_AROUND)
         put(w, "auto %C, skel_reach skel_reach_%s", name, name);
+    else if (arg->role == SKEL_ARG_RANDOM)
+        put(w, "skel_random %C", name);
     else if (arg->role == SKEL_ARG_OUT)
         put(w, "%C *%C", type, name);
     else if (arg->role == SKEL_ARG_WHOLE && !is_taps)
@@ -98,15 +101,20 @@ typedef struct {
 
 static void write_argument(const writer *w, const skel_fn_info *function, const skel_arg *arg,
                            positions *at) {
-    const char *type = arg->type.name;
+    const char *type = arg->type.name,
+               *flat_index = "skel_place.row * skel_place.grid_cols + skel_place.col";
+    const int offset = (int)(skel_parameters_offset(function) + arg->offset);
     switch (arg->role) {
     case SKEL_ARG_IN: put(w, "skel_read.template at<%C, %d>(0, 0)", type, at->input++); break;
     case SKEL_ARG_AROUND:
         put(w, "skel_gpu::Around<%C, %d, skel_Reader>{skel_read}, {}", type, at->input++);
         break;
     case SKEL_ARG_OUT: put(w, "&skel_gpu::get<%d>(skel_out)", ++at->output); break;
-    case SKEL_ARG_FLAT_INDEX:
-        put(w, "skel_place.row * skel_place.grid_cols + skel_place.col");
+    case SKEL_ARG_FLAT_INDEX: put(w, "%s", flat_index); break;
+    case SKEL_ARG_RANDOM:
+        put(w,
+            "skel_random_for(skel_gpu::bound_value<uint64_t>(skel_bound, %d), skel_place.step, %s)",
+            offset, flat_index);
         break;
     case SKEL_ARG_ROW: put(w, "skel_place.row"); break;
     case SKEL_ARG_COL: put(w, "skel_place.col"); break;
@@ -116,9 +124,7 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
             type, at->whole, at->whole, at->whole);
         at->whole++;
         break;
-    default:
-        put(w, "skel_gpu::bound_value<%C>(skel_bound, %d)", type,
-            (int)(skel_parameters_offset(function) + arg->offset));
+    default: put(w, "skel_gpu::bound_value<%C>(skel_bound, %d)", type, offset);
     }
 }
 
@@ -202,6 +208,7 @@ static void write_functions(writer *w, const skel_fn_info *const functions[], in
 
 static void write_operator(writer *w, const skel_op_info *op) {
     const char *type = op->type.name;
+    put(w, "#define SKEL_HAS_OPERATOR");
     const int unit = open_unit(w, op->type.unit, &op->source);
     assert_layout(w, &op->source, &op->type);
     put(w, "using skel_value = %C; __forceinline__ %C skel_join(%C %C, %C %C) ", type, type, type,
@@ -230,6 +237,7 @@ void skel_write_source(FILE *out, const skel_recipe *recipe) {
         recipe->lane_cells, recipe->fused_steps);
     write_functions(&w, recipe->stages, recipe->stage_count, "Stage", "Stages");
     write_functions(&w, recipe->borders, recipe->border_count, "Border", "BorderFunctions");
+    write_functions(&w, recipe->leaves, recipe->leaf_count, "Leaf", "LeafFunctions");
     if (recipe->op) write_operator(&w, recipe->op);
     put(&w, "#include \"cuda/kernels/%s.cu\"\n", files[recipe->form]);
 }

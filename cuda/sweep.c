@@ -41,6 +41,12 @@ static void start(launch *l, const skel_gpu_kernel *kernel, skel_launch_shape sh
 
 static void run_tiles(launch *l, skel_kernel_form form, const skel_rect regions[], int count,
                       const int64_t tile[SKEL_AXES], int64_t shared_bytes) {
+    skel_rect aligned = regions[0];
+    if (l->pass->probe) { /* and so there is one region */
+        l->args.skipped_cols = (int32_t)(aligned.cols.begin & (l->pass->probe->block - 1));
+        aligned.cols.begin -= l->args.skipped_cols;
+        regions = &aligned;
+    }
     const int64_t tiles = set_regions(l, regions, count, tile);
     if (tiles == 0) return;
     l->recipe.form = form;
@@ -86,10 +92,41 @@ static void run_streaming(launch *l, const skel_gpu_kernel *kernel, skel_rect in
     start(l, kernel, (skel_launch_shape){warps, SKEL_GPU_WARP, 1, 0});
 }
 
+/* Where a pass has got to, and the results so far. */
+typedef struct {
+    skel_gpu *gpu;
+    const skel_pass *pass;
+    skel_rect region;
+    int64_t step;
+    int stage;
+    int64_t reach; /* of the levels still to come, along the split axis */
+    skel_field results[SKEL_MAX_FIELDS];
+    skel_memory memory[SKEL_MAX_FIELDS];
+} journey;
+
+static void aim_probe(const journey *j, launch *l) {
+    const skel_probe *probe = j->pass->probe;
+    const skel_rect own = j->pass->own;
+    skel_gpu_probe *to = &l->args.probe;
+    to->rows = skel_length(own.rows);
+    to->blocks_per_row = probe->blocks_per_row;
+    to->block = (int32_t)probe->block;
+    to->partials = probe->partials + (size_t)((l->pass->first_step - j->pass->first_step) *
+                                              to->rows * to->blocks_per_row) *
+                                         probe->tree->op->type.size;
+    for (int axis = 0; axis < SKEL_AXES; axis++) {
+        to->origin[axis] = own.along[axis].begin;
+        to->region.along[axis] =
+            (skel_gpu_range){j->region.along[axis].begin, j->region.along[axis].end};
+    }
+}
+
 /* The pass has as many steps as skel_plan_steps gave, or is a single level. */
-static void run_leg(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
+static void run_leg(const journey *j, const skel_pass *pass, skel_rect region) {
+    skel_gpu *gpu = j->gpu;
     launch l = {.gpu = gpu, .pass = pass};
     skel_bind_pass(gpu, pass, &l.args, &l.recipe);
+    if (pass->probe) aim_probe(j, &l);
     const skel_gpu_kernel *streaming = skel_plan_streaming(gpu, pass, region);
     const skel_rect inner =
         streaming ? interior_of(pass, region, streaming->recipe.lane_cells) : region;
@@ -111,16 +148,6 @@ static void run_leg(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
     }
 }
 
-/* Where a pass has got to, and the results so far. */
-typedef struct {
-    const skel_pass *pass;
-    int64_t step;
-    int stage;
-    int64_t reach; /* of the levels still to come, along the split axis */
-    skel_field results[SKEL_MAX_FIELDS];
-    skel_memory memory[SKEL_MAX_FIELDS];
-} journey;
-
 static skel_field field_for(const journey *j, const skel_input *input, int k) {
     const bool is_result =
         input->source == SKEL_CARRIED || (j->step > 0 && input->source < j->pass->state_count);
@@ -133,6 +160,7 @@ static void take_one_stage(const journey *j, skel_pass *leg, skel_stage *stage) 
     leg->stages = stage;
     leg->steps = leg->stage_count = 1;
     leg->state_count = 0;
+    if (j->stage < j->pass->stage_count - 1) leg->probe = NULL;
     leg->source_count = stage->input_count;
     for (int axis = 0; axis < SKEL_AXES; axis++) leg->reach[axis] = stage->radius[axis];
     for (int k = 0; k < stage->input_count; k++) {
@@ -142,7 +170,8 @@ static void take_one_stage(const journey *j, skel_pass *leg, skel_stage *stage) 
 }
 
 /* The region with what later legs will read round it. The whole of a wrapped axis needs no more. */
-static skel_rect with_reach(const journey *j, skel_rect region) {
+static skel_rect with_reach(const journey *j) {
+    skel_rect region = j->region;
     const skel_pass *pass = j->pass;
     const skel_range all = {0, pass->extent[pass->split_axis]};
     skel_range *along = &region.along[pass->split_axis];
@@ -152,17 +181,17 @@ static skel_rect with_reach(const journey *j, skel_rect region) {
     return region;
 }
 
-static void run_into_temporaries(skel_gpu *gpu, journey *j, skel_pass *leg, skel_rect region) {
+static void run_into_temporaries(journey *j, skel_pass *leg, skel_rect region) {
     const skel_stage *last = &leg->stages[leg->stage_count - 1];
     skel_memory fresh[SKEL_MAX_FIELDS] = {{0}};
     leg->own = region;
     for (int k = 0; k < last->output_count; k++) {
-        fresh[k] =
-            skel_memory_borrow(&gpu->memory, (size_t)skel_area(region) * last->output[k]->size, 1);
+        fresh[k] = skel_memory_borrow(&j->gpu->memory,
+                                      (size_t)skel_area(region) * last->output[k]->size, 1);
         leg->out[k] = fresh[k].bytes;
         j->results[k] = (skel_field){{{region, fresh[k].bytes, skel_length(region.cols)}}};
     }
-    run_leg(gpu, leg, region);
+    run_leg(j, leg, region);
     for (int k = 0; k < SKEL_MAX_FIELDS; k++) {
         skel_memory_hand_back(&j->memory[k]);
         j->memory[k] = fresh[k];
@@ -171,7 +200,10 @@ static void run_into_temporaries(skel_gpu *gpu, journey *j, skel_pass *leg, skel
 
 void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region) {
     skel_gpu *gpu = skel_gpu_of(device);
-    journey j = {.pass = pass, .reach = pass->steps * pass->reach[pass->split_axis]};
+    journey j = {.gpu = gpu,
+                 .pass = pass,
+                 .region = region,
+                 .reach = pass->steps * pass->reach[pass->split_axis]};
     while (j.step < pass->steps) {
         skel_pass leg = *pass;
         skel_stage single;
@@ -187,9 +219,9 @@ void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region
         j.step += level / pass->stage_count;
         j.stage = (int)(level % pass->stage_count);
         if (j.step < pass->steps)
-            run_into_temporaries(gpu, &j, &leg, with_reach(&j, region));
+            run_into_temporaries(&j, &leg, with_reach(&j));
         else
-            run_leg(gpu, &leg, region);
+            run_leg(&j, &leg, region);
     }
     for (int k = 0; k < SKEL_MAX_FIELDS; k++) skel_memory_hand_back(&j.memory[k]);
 }

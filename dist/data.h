@@ -74,7 +74,12 @@ typedef struct {
    starts work goes backwards, and the GPUs are busy while the CPU is. */
 void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts);
 
-typedef enum { SKEL_READ = 1, SKEL_OVERWRITE = 2, SKEL_MODIFY = 3 } skel_access;
+typedef enum {
+    SKEL_READ = 1,
+    SKEL_OVERWRITE = 2,
+    SKEL_MODIFY = 3,
+    SKEL_LOCALLY = 4 /* by a view */
+} skel_access;
 
 /* The first cell of a part in its device's memory, up to date if it is to be read. */
 char *skel_data_cells(skel_data *data, skel_part part, skel_access access);

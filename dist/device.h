@@ -35,6 +35,17 @@ typedef struct {
 
 enum { SKEL_MAX_SOURCES = 2 * SKEL_MAX_FIELDS };
 
+/* A fold of the state after every step of a pass. The device folds each row of its part in blocks
+   of `block` cells, from the part's first column on, and leaves a value for each in `partials`: by
+   step, then row, then block. Regions begin at multiples of `block`, a power of two. */
+typedef struct {
+    const skel_stage *stage,
+        *widening;         /* as in skel_map_job; the stage's inputs are the state's first */
+    const skel_tree *tree; /* for its operator */
+    int64_t block, blocks_per_row;
+    char *partials;
+} skel_probe;
+
 /* One pass over memory: the stages in turn, `steps` times over. In each step but the first, the
    first `state_count` inputs of the first stage are the last stage's results. */
 typedef struct {
@@ -49,6 +60,7 @@ typedef struct {
     skel_rect own; /* the part's cells, which the outputs hold without gaps */
     skel_field source[SKEL_MAX_SOURCES];
     char *out[SKEL_MAX_FIELDS]; /* none overlaps a source */
+    const skel_probe *probe;    /* or NULL */
 
     /* If set, a device that keeps the calling thread busy calls this now and then. */
     void (*poll)(void *context);
@@ -73,6 +85,14 @@ struct skel_device {
 
     /* Computes a region of the part. The sources cover all that it depends on. */
     void (*sweep)(skel_device *device, const skel_pass *pass, skel_rect region);
+
+    /* The block that a probe should have, if the part's alignment allows. */
+    int64_t (*probe_block)(skel_device *device, const skel_pass *pass);
+
+    /* Folds each of `rows` adjoining rows of `cols` values into `results`, which are in host memory
+       (pinned, for a GPU, and there only once it has been waited for). */
+    void (*fold_rows)(skel_device *device, const skel_tree *tree, const char *values, int64_t rows,
+                      int64_t cols, char *results);
 
     /* The rest is for GPUs only. */
 

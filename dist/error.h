@@ -8,7 +8,7 @@
 
 enum { SKEL_MESSAGE_BYTES = 4096 };
 
-/* The call in progress, which messages name, and the team that a failure in it would meet. */
+/* The call in progress, which messages name, and the default team, whose ranks meet on failure. */
 typedef struct {
     skel_site site;
     skel_team *team;

@@ -32,6 +32,7 @@ void skel_stage_outline(skel_stage *stage, const skel_fn_info *function) {
             break;
         case SKEL_ARG_OUT: stage->output[stage->output_count++] = &arg->type; break;
         case SKEL_ARG_ROW: stage->uses_index = stage->uses_row_and_col = true; break;
+        case SKEL_ARG_RANDOM:
         case SKEL_ARG_FLAT_INDEX: stage->uses_index = true; break;
         case SKEL_ARG_WHOLE: stage->whole_count++; break;
         case SKEL_ARG_SUM: stage->is_taps = true; break;

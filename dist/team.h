@@ -16,6 +16,7 @@ typedef struct {
 struct skel_team {
     SKEL_GROUP_MEMBERS;
     int ranks_on_node;
+    bool is_farming;
     const skel_devices *devices;
     skel_team *next;
 };

@@ -9,6 +9,7 @@
 
 typedef struct skel_comm skel_comm;
 typedef struct skel_traffic skel_traffic;
+typedef struct skel_counter skel_counter;
 typedef struct skel_transport skel_transport;
 
 /* A set of ranks and the caller's place in it. */
@@ -48,6 +49,7 @@ struct skel_transport {
     int64_t (*reduce)(skel_comm *comm, int64_t value, skel_reduction how);
     void (*broadcast)(skel_comm *comm, void *bytes, size_t size, int root);
     void (*all_gather)(skel_comm *comm, const void *mine, void *all, int size);
+    void (*merge)(skel_comm *comm, void *bytes, size_t size); /* by bitwise or, on all ranks */
     skel_group (*split)(skel_comm *comm, int colour);
     void (*release)(skel_comm *comm);
 
@@ -55,6 +57,14 @@ struct skel_transport {
     skel_traffic *(*post)(skel_comm *comm, const skel_message *messages, int count);
     void (*advance)(skel_traffic *traffic);
     void (*complete)(skel_traffic *traffic);
+
+    /* A count from 0 on rank 0, which any rank takes the next number of at any time. Opening and
+       closing are collective; opening gives NULL where that is not possible. Some networks serve
+       the others only while rank 0 is in MPI, so it should call `serve` often. */
+    skel_counter *(*open_counter)(skel_comm *comm);
+    int64_t (*take_number)(skel_counter *counter);
+    void (*close_counter)(skel_counter *counter);
+    void (*serve)(skel_comm *comm);
 
     /* Opening and closing an existing file are collective. All fail through skel_refuse, with the
        cause alone. */

@@ -17,6 +17,10 @@ static void all_gather(skel_comm *comm SKEL_UNUSED, const void *mine, void *all,
     memcpy(all, mine, (size_t)size);
 }
 
+static void merge(skel_comm *comm SKEL_UNUSED, void *bytes SKEL_UNUSED, size_t size SKEL_UNUSED) {}
+
+static skel_counter *open_counter(skel_comm *comm SKEL_UNUSED) { return NULL; }
+
 static skel_group split(skel_comm *comm SKEL_UNUSED, int colour SKEL_UNUSED) {
     return skel_lone_rank;
 }
@@ -64,6 +68,8 @@ static const skel_transport lone = {
     .reduce = reduce,
     .broadcast = broadcast,
     .all_gather = all_gather,
+    .merge = merge,
+    .open_counter = open_counter,
     .split = split,
     .release = release,
     .post = post,

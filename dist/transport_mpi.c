@@ -36,6 +36,52 @@ static void all_gather(skel_comm *comm, const void *mine, void *all, int size) {
     MPI_Allgather(mine, size, MPI_BYTE, all, size, MPI_BYTE, comm->work);
 }
 
+static void merge(skel_comm *comm, void *bytes, size_t size) {
+    for (size_t done = 0; done < size; done += PIECE)
+        MPI_Allreduce(MPI_IN_PLACE, (char *)bytes + done, piece_at(done, size), MPI_BYTE, MPI_BOR,
+                      comm->work);
+}
+
+struct skel_counter {
+    MPI_Win window;
+};
+
+static skel_counter *open_counter(skel_comm *comm) {
+    MPI_Win window;
+    int64_t *count;
+    MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_RETURN);
+    const int code =
+        MPI_Win_allocate(sizeof *count, sizeof *count, MPI_INFO_NULL, comm->work, &count, &window);
+    MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_ARE_FATAL);
+    if (!reduce(comm, code == MPI_SUCCESS, SKEL_REDUCE_MIN)) return NULL;
+    MPI_Win_lock_all(0, window);
+    *count = 0;
+    MPI_Win_sync(window);
+    MPI_Barrier(comm->work);
+    skel_counter *counter = skel_allocate(1, sizeof *counter);
+    counter->window = window;
+    return counter;
+}
+
+static int64_t take_number(skel_counter *counter) {
+    const int64_t one = 1;
+    int64_t number;
+    MPI_Fetch_and_op(&one, &number, MPI_INT64_T, 0, 0, MPI_SUM, counter->window);
+    MPI_Win_flush(0, counter->window);
+    return number;
+}
+
+static void close_counter(skel_counter *counter) {
+    MPI_Win_unlock_all(counter->window);
+    MPI_Win_free(&counter->window);
+    free(counter);
+}
+
+static void serve(skel_comm *comm) {
+    int found;
+    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, comm->alarm, &found, MPI_STATUS_IGNORE);
+}
+
 static skel_group split(skel_comm *comm, int colour) {
     MPI_Comm part;
     if (colour == SKEL_COLOUR_BY_NODE)
@@ -157,6 +203,11 @@ static const skel_transport mpi = {
     .reduce = reduce,
     .broadcast = broadcast,
     .all_gather = all_gather,
+    .merge = merge,
+    .open_counter = open_counter,
+    .take_number = take_number,
+    .close_counter = close_counter,
+    .serve = serve,
     .split = split,
     .release = release,
     .post = post,

@@ -122,6 +122,13 @@ static void set_aside(const skel_tree *tree, const workspace *work, const char *
     join(tree, work->tails, work->pairs, rows, 2);
 }
 
+static int widest_join(const skel_tree *tree, int64_t rows, int64_t cols) {
+    if (!tree->join || cols % 4) return 2;
+    const bool is_wide =
+        cols % SKEL_WIDE_JOIN == 0 && rows * cols % (SKEL_WIDE_JOIN * SKEL_WIDE_JOIN) == 0;
+    return is_wide && tree->op->type.size <= SKEL_WIDE_JOIN_BYTES ? SKEL_WIDE_JOIN : 4;
+}
+
 /* Folds each of `rows` adjoining rows, all at once, so that short rows fill vectors too. Returns
    one value per row, somewhere in the workspace or the input. */
 static const char *fold_rows(const skel_tree *tree, const workspace *work, const char *from,
@@ -131,8 +138,8 @@ static const char *fold_rows(const skel_tree *tree, const workspace *work, const
     while (cols > 1) {
         char *to = work->levels[from == work->levels[0]];
         if (cols % 2 == 0) {
-            const int width = tree->join && cols % 4 == 0 ? 4 : 2;
-            cols = width == 4 ? cols / 4 : cols / 2;
+            const int width = widest_join(tree, rows, cols);
+            cols >>= __builtin_ctz((unsigned)width);
             join(tree, to, from, rows * cols, width);
             from = to;
             continue;
@@ -149,12 +156,20 @@ static const char *fold_rows(const skel_tree *tree, const workspace *work, const
     return work->tails;
 }
 
+static workspace workspace_in(char *memory, const skel_tree *tree, int64_t count) {
+    const size_t each = in_lines((size_t)count * tree->op->type.size);
+    return (workspace){{memory, memory + each}, memory + 2 * each, memory + 3 * each};
+}
+
+const char *skel_tree_fold_rows(const skel_tree *tree, const char *values, int64_t rows,
+                                int64_t cols, void *memory) {
+    const workspace work = workspace_in(memory, tree, rows * cols);
+    return fold_rows(tree, &work, values, rows, cols);
+}
+
 void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, int64_t count,
                        void *memory) {
-    char *scratch = memory;
-
-    const size_t each = in_lines((size_t)count * tree->op->type.size);
-    const workspace work = {{scratch, scratch + each}, scratch + 2 * each, scratch + 3 * each};
+    const workspace work = workspace_in(memory, tree, count);
     if (count > tree->cols) {
         count /= tree->cols;
         elements = memmove(work.levels[0], fold_rows(tree, &work, elements, count, tree->cols),
@@ -163,20 +178,36 @@ void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, in
     skel_tree_add_subtree(tree, run, fold_rows(tree, &work, elements, 1, count));
 }
 
-void skel_tree_finish(skel_tree *tree, const skel_team *team, void *scratch, void *result) {
-    const size_t bytes = skel_tree_bytes(tree);
+void skel_tree_add_values(skel_tree *tree, skel_range cells, int64_t cells_per_value,
+                          const char *values, int64_t most_values, void *memory) {
+    while (cells.begin < cells.end) {
+        const int64_t length = skel_tree_next_run(tree, cells, most_values * cells_per_value),
+                      count = skel_divide_up(length, cells_per_value);
+        skel_tree_add_subtree(tree, (skel_range){cells.begin, cells.begin + length},
+                              skel_tree_fold_rows(tree, values, 1, count, memory));
+        cells.begin += length;
+        values += (size_t)count * tree->op->type.size;
+    }
+}
+
+void skel_tree_finish(const skel_tree *first, int64_t count, const skel_team *team, char *scratch,
+                      void *results) {
+    char *const mine = (char *)first->count;
+    const size_t bytes = (size_t)count * skel_tree_bytes(first), size = first->op->type.size;
     for (int gap = 1; gap < team->ranks; gap *= 2) {
         if (team->rank & gap) {
-            skel_team_exchange(team, &(skel_message){team->rank - gap, true, tree->count, bytes},
-                               1);
+            skel_team_exchange(team, &(skel_message){team->rank - gap, true, mine, bytes}, 1);
             break;
         }
         if (team->rank + gap >= team->ranks) continue;
-        skel_tree next = *tree;
-        skel_tree_place(&next, scratch);
         skel_team_exchange(team, &(skel_message){team->rank + gap, false, scratch, bytes}, 1);
-        skel_tree_append(tree, &next);
+        for (int64_t k = 0; k < count; k++) {
+            skel_tree tree = skel_tree_number(*first, mine, k);
+            const skel_tree next = skel_tree_number(*first, scratch, k);
+            skel_tree_append(&tree, &next);
+        }
     }
-    team->transport->broadcast(team->comm, tree->values, tree->op->type.size, 0);
-    memcpy(result, tree->values, tree->op->type.size);
+    for (int64_t k = 0; k < count; k++)
+        memcpy((char *)results + (size_t)k * size, skel_tree_number(*first, mine, k).values, size);
+    team->transport->broadcast(team->comm, results, (size_t)count * size, 0);
 }

@@ -37,13 +37,31 @@ void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, in
                        void *memory);
 size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells);
 
+/* Adds any cells, from one value for every `cells_per_value` of them: a row, or a power of two that
+   `cells.begin` is a multiple of. `memory` is for `most_values` cells. */
+void skel_tree_add_values(skel_tree *tree, skel_range cells, int64_t cells_per_value,
+                          const char *values, int64_t most_values, void *memory);
+
+/* Folds each of `rows` adjoining rows of `cols` values, and returns one value per row, somewhere in
+   the input or in `memory`, which is for as many cells. Only the tree's operator is used. */
+const char *skel_tree_fold_rows(const skel_tree *tree, const char *values, int64_t rows,
+                                int64_t cols, void *memory);
+
 /* Adds such a run by its folded value. */
 void skel_tree_add_subtree(skel_tree *tree, skel_range run, const void *value);
 
 /* Adds a tree that begins where this one ends. */
 void skel_tree_append(skel_tree *tree, const skel_tree *next);
 
-/* Collective. Joins the trees of all ranks. `scratch` is as much memory as the tree has. */
-void skel_tree_finish(skel_tree *tree, const skel_team *team, void *scratch, void *result);
+/* Collective. Joins `count` trees of one kind over all ranks. They lie one after another in memory,
+   from `first` on, and `scratch` is as large as they are together. */
+void skel_tree_finish(const skel_tree *first, int64_t count, const skel_team *team, char *scratch,
+                      void *results);
+
+/* Tree number `k` of those that lie in `memory`. */
+static inline skel_tree skel_tree_number(skel_tree tree, char *memory, int64_t k) {
+    skel_tree_place(&tree, memory + (size_t)k * skel_tree_bytes(&tree));
+    return tree;
+}
 
 #endif

@@ -8,4 +8,6 @@ skel_device skel_cpu = {
     .fold = skel_cpu_fold,
     .choose_depth = skel_cpu_choose_depth,
     .sweep = skel_cpu_sweep,
+    .probe_block = skel_cpu_probe_block,
+    .fold_rows = skel_cpu_fold_rows,
 };

@@ -13,6 +13,9 @@ void skel_cpu_copy(skel_device *device, char *to, const char *from, size_t bytes
 void skel_cpu_map(skel_device *device, const skel_map_job *job);
 void skel_cpu_fold(skel_device *device, const skel_map_job *job, skel_tree *tree);
 int64_t skel_cpu_choose_depth(skel_device *device, const skel_pass *pass);
+int64_t skel_cpu_probe_block(skel_device *device, const skel_pass *pass);
+void skel_cpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
+                        int64_t rows, int64_t cols, char *results);
 void skel_cpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region);
 
 #endif

@@ -133,10 +133,7 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
 
 /* The first task adds to the caller's tree, and the others have trees of their own. */
 static skel_tree tree_of_task(const run *r, int64_t task) {
-    skel_tree tree = *r->tree;
-    if (task > 0)
-        skel_tree_place(&tree, r->task_trees + (size_t)(task - 1) * skel_tree_bytes(&tree));
-    return tree;
+    return task > 0 ? skel_tree_number(*r->tree, r->task_trees, task - 1) : *r->tree;
 }
 
 /* The values to be folded for at most a chunk of cells: the input itself, or in `buffers`. */

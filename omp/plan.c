@@ -3,6 +3,7 @@
 #include "dist/settings.h"
 #include "omp/device.h"
 #include "omp/machine.h"
+#include "omp/probe.h"
 #include <math.h>
 #include <skel/taps.h>
 
@@ -91,6 +92,7 @@ static void choose_tiles(skel_plan *plan, const skel_pass *pass, skel_rect regio
         plan->work.kind = 31 * plan->work.kind + skel_kernel_kind(&pass->stages[s]) + 7;
     plan->threads = skel_threads_for(plan->work);
     cut_into_tiles(plan, widest_strip(pass, levels, bytes));
+    if (pass->probe) plan->strip_granule = skel_greater(plan->strip_granule, pass->probe->block);
 
     const int64_t rows = largest_slice(region.rows, plan->bands, 1);
     const int64_t row_bytes =
@@ -213,9 +215,13 @@ static void lay_out_memory(skel_plan *plan) {
 void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
-    plan->streams = skel_is_worth_streaming(
-        (double)skel_area(region) *
-        (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) / plan->threads);
+    if (pass->probe)
+        plan->probe_offset = reserve(plan, (int64_t)skel_probe_scratch_bytes(pass->probe));
+    plan->streams =
+        !pass->probe &&
+        skel_is_worth_streaming((double)skel_area(region) *
+                                (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) /
+                                plan->threads);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan->kernels[s], &pass->stages[s]);
     skel_show_plan("%s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "

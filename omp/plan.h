@@ -40,7 +40,7 @@ typedef struct {
 
     /* For an input that cannot be read where it is, because it needs ghosts or halos. */
     size_t staging_offset[SKEL_MAX_FIELDS];
-    size_t scratch_bytes;
+    size_t probe_offset, scratch_bytes;
 } skel_plan;
 
 void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region);

@@ -1,7 +1,7 @@
 /* Computing one tile of a pass; omp/plan.h describes the scheme. */
 #include "omp/plan.h"
 
-#include "omp/window.h"
+#include "omp/probe.h"
 #include <string.h>
 
 typedef struct {
@@ -117,6 +117,10 @@ static void advance(wavefront *w, skel_range rows) {
             else
                 compute_level(w, &plan->kernels[s], rect,
                               s ? stage[-1].output_count : pass->state_count, in, out);
+            if (pass->probe && s == pass->stage_count - 1)
+                skel_probe_record(
+                    &w->setting, (skel_rect){{skel_overlap(rect.rows, w->tile.rows), w->tile.cols}},
+                    out, w->scratch + plan->probe_offset);
         }
     }
 }

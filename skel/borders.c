@@ -5,11 +5,11 @@ static const char *const side_names[SKEL_AXES][2] = {{"top", "bottom"}, {"left",
 
 static const skel_stage *border_stage(skel_program *program, const skel_fn *fn,
                                       const skel_type *type) {
-    skel_stage *stage = program->border_stages, *end = stage + program->border_stage_count;
+    skel_stage *stage = program->helpers, *end = stage + program->helper_count;
     while (stage < end && stage->fn != fn) stage++;
     if (stage == end) {
         if (fn->form == SKEL_FN_CHAIN) skel_fail("a border function cannot be a chain");
-        program->border_stage_count++;
+        program->helper_count++;
         skel_stage_describe(program, stage, fn);
         if (fn->form == SKEL_FN_POINTER) stage->output[stage->output_count++] = type;
     }

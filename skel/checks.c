@@ -5,7 +5,8 @@
 void skel_check_container(const skel_data *data, const char *role, skel_access access) {
     if (!data) skel_fail("%s is NULL", role);
     if (!data->alive) skel_fail("%s has been freed", role);
-    skel_active.team = data->team;
+    if (data->team->is_farming && access && !(access & SKEL_LOCALLY))
+        skel_fail("%s belongs to the team that called skel_farm; a task can only view it", role);
     if (data->views && access && (data->view_writes || access & SKEL_OVERWRITE))
         skel_fail("%s is still borrowed by skel_view_%s; call skel_view_end first", role,
                   data->view_writes ? "write" : "read");

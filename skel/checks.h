@@ -7,8 +7,14 @@
 /* Makes `site` the call in progress, and returns the current team. */
 skel_team *skel_enter(const skel_site *site);
 
+/* Lets MPI hand out tasks, if this rank holds a farm's counter for other nodes. */
+extern const skel_team *skel_served_team;
+static inline void skel_keep_serving(void) {
+    if (skel_served_team) skel_served_team->transport->serve(skel_served_team->comm);
+}
+
 /* The container must be alive and, for an access other than 0, not borrowed against it. `role`
-   names it in messages. Its team becomes the one that meets in case of failure. */
+   names it in messages. */
 void skel_check_container(const skel_data *data, const char *role, skel_access access);
 
 /* The container must have the shape and team of `model`. */

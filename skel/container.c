@@ -113,7 +113,7 @@ void skel_set_at(const skel_site *site, skel_data *data, skel_position position,
 }
 
 void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
-    const skel_access access = writes ? SKEL_MODIFY : SKEL_READ;
+    const skel_access access = (writes ? SKEL_MODIFY : SKEL_READ) | SKEL_LOCALLY;
     enter_with(site, data, access);
     skel_check_type(data, &type, "the type asked for");
     data->views++;

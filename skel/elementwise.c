@@ -43,7 +43,7 @@ void skel_map_at(const skel_site *site, skel_outputs outputs, const skel_mapping
     skel_run_once(&program);
 }
 
-void skel_check_foldable(const skel_program *program) {
+static void check_foldable(const skel_program *program) {
     if (program->stage_count > 1)
         skel_fail("a fold takes one function, not a chain; store the chain's result first");
     if (program->stage_count &&
@@ -53,7 +53,9 @@ void skel_check_foldable(const skel_program *program) {
             program->stages->name);
 }
 
-void skel_run_fold(const skel_program *program, const skel_op *op, void *result) {
+void skel_run_fold(const skel_fold_program *fold, void *result) {
+    const skel_program *program = &fold->program;
+    const skel_op *op = &fold->op;
     skel_data *model = program->model;
     const skel_rect grid = skel_grid_of(model->shape);
     if (skel_area(grid) == 0) {
@@ -61,7 +63,7 @@ void skel_run_fold(const skel_program *program, const skel_op *op, void *result)
         return;
     }
     skel_parts parts;
-    skel_data_parts(model, program->host_only || !op->info, &parts);
+    skel_data_parts(model, program->host_only, &parts);
     skel_program_replicate(program, &parts);
     skel_tree tree = skel_tree_for(op, grid);
     const size_t bytes = skel_tree_bytes(&tree);
@@ -77,37 +79,43 @@ void skel_run_fold(const skel_program *program, const skel_op *op, void *result)
     }
     for (int p = 0; p < parts.count; p++)
         parts.at[p].device->fold(parts.at[p].device, &jobs[p], &tree);
-    skel_tree_finish(&tree, model->team, memory.bytes + bytes, result);
+    skel_tree_finish(&tree, 1, model->team, memory.bytes + bytes, result);
     skel_memory_hand_back(&memory);
+}
+
+void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL_MAX_FIELDS + 1],
+                           const skel_fn *fn, skel_op op, const skel_type *type) {
+    skel_program *program = &fold->program;
+    skel_program_begin(program);
+    skel_program_add_inputs(program, inputs);
+    fold->op = skel_operator_for(op, type);
+    program->host_only = !fold->op.info;
+    const skel_type *folded = &fold->op.type;
+    if (!skel_same_type(folded, type))
+        skel_fail("types differ: the operator works on %s, but the result is %s",
+                  skel_say_type(folded).text, skel_say_type(type).text);
+
+    const skel_type *given = fn->form == SKEL_FN_NONE    ? &program->model->type
+                             : fn->form == SKEL_FN_MACRO ? &fn->info->result
+                                                         : folded;
+    const bool widens =
+        op.family != SKEL_OP_USER && skel_widening(given->kind, type->kind, &fold->widening);
+    if (fn->form != SKEL_FN_NONE)
+        skel_program_set_function(program, fn, widens ? given : folded);
+    else if (widens)
+        skel_program_set_function(program, &fold->widening, folded);
+    else
+        skel_check_type(program->model, type, "the result");
+    check_foldable(program);
+    if (widens && fn->form != SKEL_FN_NONE)
+        skel_stage_describe(program, &program->stages[program->stage_count++], &fold->widening);
 }
 
 void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op op,
                   const skel_mapping *call) {
     skel_enter(site);
     if (!result) skel_fail("the place for the result is NULL");
-    skel_program program;
-    skel_program_begin(&program);
-    skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
-    const bool is_ready_made = op.family != SKEL_OP_USER;
-    op = skel_operator_for(op, &type);
-    if (!skel_same_type(&op.type, &type))
-        skel_fail("types differ: the operator works on %s, but the result is %s",
-                  skel_say_type(&op.type).text, skel_say_type(&type).text);
-
-    const skel_fn *fn = &call->fn;
-    const skel_type *given = fn->form == SKEL_FN_NONE    ? &program.model->type
-                             : fn->form == SKEL_FN_MACRO ? &fn->info->result
-                                                         : &type;
-    skel_fn widening;
-    const bool widens = is_ready_made && skel_widening(given->kind, type.kind, &widening);
-    if (fn->form != SKEL_FN_NONE)
-        skel_program_set_function(&program, fn, widens ? given : &op.type);
-    else if (widens)
-        skel_program_set_function(&program, &widening, &op.type);
-    else
-        skel_check_type(program.model, &type, "the result");
-    skel_check_foldable(&program);
-    if (widens && fn->form != SKEL_FN_NONE)
-        skel_stage_describe(&program, &program.stages[program.stage_count++], &widening);
-    skel_run_fold(&program, &op, result);
+    skel_fold_program fold;
+    skel_fold_program_set(&fold, SKEL_INPUT_LIST(call), &call->fn, op, &type);
+    skel_run_fold(&fold, result);
 }

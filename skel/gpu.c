@@ -41,7 +41,7 @@ skel_range skel_gpu_rows_at(const skel_site *site, const skel_data *data, int gp
 void *skel_gpu_view_at(const skel_site *site, skel_data *data, skel_type type, int gpu,
                        bool writes) {
     skel_device *device = enter_gpu(site, gpu);
-    const skel_access access = writes ? SKEL_MODIFY : SKEL_READ;
+    const skel_access access = (writes ? SKEL_MODIFY : SKEL_READ) | SKEL_LOCALLY;
     skel_check_container(data, "the container", 0);
     if (!data->view_is_on_gpus || data->view_writes != writes)
         skel_check_container(data, "the container", access);

@@ -208,13 +208,24 @@ void skel_program_set_function(skel_program *program, const skel_fn *fn, const s
     connect_outputs(program, folded);
 }
 
-/* Whole argument number `k` of all the stages and border functions; NULL past the last. */
+void skel_program_add_helper(skel_program *program, const skel_stage *stage) {
+    program->helpers[program->helper_count++] = *stage;
+    program->has_wholes |= stage->whole_count > 0;
+}
+
+int skel_count_inputs(const skel_fn *fn, int otherwise) {
+    if (fn->form != SKEL_FN_MACRO) return fn->form == SKEL_FN_NONE ? 0 : otherwise;
+    skel_stage stage;
+    skel_stage_outline(&stage, fn->info);
+    return stage.input_count;
+}
+
+/* Whole argument number `k` of all the stages and helpers; NULL past the last. */
 static skel_data *whole_number(const skel_program *program, int k) {
-    for (int s = 0; program->has_wholes && s < program->stage_count + program->border_stage_count;
-         s++) {
+    for (int s = 0; program->has_wholes && s < program->stage_count + program->helper_count; s++) {
         const skel_stage *stage = s < program->stage_count
                                       ? &program->stages[s]
-                                      : &program->border_stages[s - program->stage_count];
+                                      : &program->helpers[s - program->stage_count];
         if (k < stage->whole_count) return stage->fn->whole[k];
         k -= stage->whole_count;
     }

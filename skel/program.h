@@ -30,9 +30,9 @@ typedef struct {
     bool host_only;
     bool has_wholes;
     bool wraps[SKEL_AXES];
-    int stage_count, border_stage_count;
+    int stage_count, helper_count;
     skel_stage stages[SKEL_MAX_STAGES];
-    skel_stage border_stages[SKEL_MAX_FIELDS * SKEL_AXES * 2];
+    skel_stage helpers[SKEL_MAX_FIELDS * SKEL_AXES * 2 + 1]; /* border functions, and a series' */
 } skel_program;
 
 /* A program is built by these calls, in this order; those that do not apply are left out. */
@@ -45,6 +45,12 @@ void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL
 void skel_program_set_function(skel_program *program, const skel_fn *fn, const skel_type *folded);
 void skel_program_set_borders(skel_program *program, skel_border_choice all,
                               const skel_borders *const of_input[SKEL_MAX_FIELDS]);
+
+/* Makes the program answer for the `whole` arguments of a stage that runs along with it. */
+void skel_program_add_helper(skel_program *program, const skel_stage *stage);
+
+/* How many inputs a function takes: none if it is absent, and `otherwise` if it does not say. */
+int skel_count_inputs(const skel_fn *fn, int otherwise);
 
 /* Collective. Brings the `whole` arguments to the parts' devices on every rank. */
 void skel_program_replicate(const skel_program *program, const skel_parts *parts);

@@ -14,13 +14,14 @@ static skel_team *teams, *current; /* `teams` is the newest, and ends with the d
 static bool has_run;
 
 skel_team *skel_enter(const skel_site *site) {
-    skel_active = (skel_activity){*site, current};
+    skel_active.site = *site;
     if (!current) skel_fail(has_run ? "called after skel_finalize" : "called before skel_init");
+    skel_keep_serving();
     return current;
 }
 
 void skel_enter_stopped(const skel_site *site) {
-    skel_active = (skel_activity){*site, current};
+    skel_active.site = *site;
     if (current) skel_fail("the library has already been initialised");
 }
 
@@ -68,6 +69,7 @@ void skel_init_at(const skel_site *site, int *argc, char ***argv, bool wants_mpi
 
 void skel_finalize_at(const skel_site *site) {
     skel_enter(site);
+    if (skel_active.team->is_farming) skel_fail("called from a task of skel_farm");
     skel_active.team = current = NULL;
     while (teams) free_team(teams);
     skel_tasks_release();
@@ -90,7 +92,7 @@ const char *skel_backend_at(const skel_site *site) {
 }
 
 void skel_configure_at(const skel_site *site, const char *name, const char *value) {
-    skel_active = (skel_activity){*site, current};
+    skel_active.site = *site;
     const bool picks_devices = current && skel_setting_picks_devices(name);
     if (picks_devices && skel_any_data_is_alive())
         skel_fail("%s can change only while there are no containers", name);
@@ -160,5 +162,7 @@ void skel_team_free_at(const skel_site *site, skel_team *team) {
     skel_enter(site);
     check_team(team);
     if (team == current) skel_fail("the team is current; call skel_team_use with another first");
+    if (team == skel_active.team || team->is_farming)
+        skel_fail("the team is the default one or is running a farm");
     free_team(team);
 }

@@ -20,15 +20,12 @@ void skel_stencil_at(const skel_site *site, skel_outputs outputs, const skel_swe
 typedef struct {
     int fields;
     skel_fn fn;
-    skel_op op;
     skel_data earlier[SKEL_MAX_FIELDS];
-    skel_program program;
+    skel_fold_program fold;
 } residual;
 
-static int count_inputs(const skel_fn *fn) {
-    skel_stage stage;
-    skel_stage_outline(&stage, fn->info);
-    return stage.input_count;
+static bool is_given(const skel_op *op) {
+    return op->family != SKEL_OP_USER || op->info || op->callback;
 }
 
 static void prepare_residual(residual *r, const skel_program *iteration,
@@ -37,16 +34,13 @@ static void prepare_residual(residual *r, const skel_program *iteration,
     if (call->residual.form == SKEL_FN_NONE && !skel_is_real(first->kind))
         skel_fail("a state of %s needs a .residual function", skel_say_type(first).text);
     r->fn = call->residual.form == SKEL_FN_NONE ? skel_distance(first->kind) : call->residual;
-    const bool is_macro = r->fn.form == SKEL_FN_MACRO;
-    r->fields = (int)skel_clamp(is_macro ? count_inputs(&r->fn) / 2 : iteration->state_count, 1,
+    r->fields = (int)skel_clamp(skel_count_inputs(&r->fn, 2 * iteration->state_count) / 2, 1,
                                 skel_lesser(iteration->state_count, SKEL_MAX_FIELDS / 2));
-
-    const skel_op given = call->residual_op;
-    const bool has_op = given.family != SKEL_OP_USER || given.info || given.callback;
-    r->op = skel_operator_for(has_op ? given : skel_max,
-                              is_macro ? &r->fn.info->result : &skel_kinds[SKEL_DOUBLE].type);
-    if (!skel_is_real(r->op.type.kind))
-        skel_fail("the residual must be a number, not %s", skel_say_type(&r->op.type).text);
+    const skel_op op = skel_operator_for(
+        is_given(&call->residual_op) ? call->residual_op : skel_max,
+        r->fn.form == SKEL_FN_MACRO ? &r->fn.info->result : &skel_kinds[SKEL_DOUBLE].type);
+    if (!skel_is_real(op.type.kind))
+        skel_fail("the residual must be a number, not %s", skel_say_type(&op.type).text);
 
     skel_data *inputs[SKEL_MAX_FIELDS + 1] = {0};
     for (int k = 0; k < r->fields; k++) {
@@ -54,11 +48,9 @@ static void prepare_residual(residual *r, const skel_program *iteration,
         inputs[k] = iteration->outputs[k];
         inputs[r->fields + k] = &r->earlier[k];
     }
-    skel_program_begin(&r->program);
-    skel_program_add_inputs(&r->program, inputs);
-    skel_program_set_function(&r->program, &r->fn, &r->op.type);
-    skel_check_foldable(&r->program);
-    r->program.host_only |= iteration->host_only; /* the earlier values are where the steps ran */
+    skel_fold_program_set(&r->fold, inputs, &r->fn, op, &op.type);
+    r->fold.program.host_only |=
+        iteration->host_only; /* the earlier values are where the steps ran */
 }
 
 /* After a pass of one step. */
@@ -66,18 +58,20 @@ static double measure(residual *r, skel_sweeper *sweeper) {
     for (int k = 0; k < r->fields; k++)
         r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
     skel_number value;
-    skel_run_fold(&r->program, &r->op, &value);
-    return skel_as_double(r->op.type.kind, &value);
+    skel_run_fold(&r->fold, &value);
+    return skel_as_double(r->fold.op.type.kind, &value);
 }
 
-static skel_progress iterate_measuring(const skel_program *program, const skel_iteration *call) {
+static skel_progress iterate_measuring(const skel_program *program, skel_recorder *recorder,
+                                       const skel_iteration *call) {
     residual r;
     prepare_residual(&r, program, call);
     skel_progress progress = {.residual = NAN};
     if (call->steps == 0) return progress;
     const int64_t every = call->every ? call->every : call->tolerance > 0 ? 1 : INT64_MAX;
     skel_sweeper sweeper;
-    skel_sweeper_begin(&sweeper, program, skel_greater(skel_lesser(every, call->steps) - 1, 1));
+    skel_sweeper_begin(&sweeper, program, skel_greater(skel_lesser(every, call->steps) - 1, 1),
+                       recorder);
     while (progress.steps < call->steps && !progress.converged) {
         const int64_t step = call->first_step + progress.steps;
         const int64_t until_check = every - step % every;
@@ -115,13 +109,14 @@ skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const s
     skel_program_set_borders(&program, SKEL_BORDER_CHOICE(call), call->input_borders);
     check_counts(call);
 
-    const skel_op *op = &call->residual_op;
-    if (call->tolerance > 0 || call->every || call->residual.form || op->family || op->info ||
-        op->callback)
-        return iterate_measuring(&program, call);
+    skel_recorder series, *recorder = call->series ? &series : NULL;
+    if (recorder) skel_recorder_check(recorder, &program, call->series);
+
+    if (call->tolerance > 0 || call->every || call->residual.form || is_given(&call->residual_op))
+        return iterate_measuring(&program, recorder, call);
     if (call->steps > 0) {
         skel_sweeper sweeper;
-        skel_sweeper_begin(&sweeper, &program, call->steps);
+        skel_sweeper_begin(&sweeper, &program, call->steps, recorder);
         skel_sweeper_run(&sweeper, call->first_step, call->steps);
         skel_sweeper_end(&sweeper);
     }

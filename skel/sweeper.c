@@ -1,7 +1,7 @@
 #include "skel/sweeper.h"
 
 #include "dist/settings.h"
-#include "skel/elementwise.h"
+#include "skel/checks.h"
 
 static void describe_pass(skel_pass *pass, const skel_program *program) {
     const skel_shape shape = program->model->shape;
@@ -11,6 +11,7 @@ static void describe_pass(skel_pass *pass, const skel_program *program) {
     pass->source_count = program->source_count;
     pass->split_axis = skel_split_axis(shape);
     pass->poll = NULL;
+    pass->probe = NULL;
     for (int axis = 0; axis < SKEL_AXES; axis++) {
         pass->extent[axis] = skel_grid_of(shape).along[axis].end;
         pass->wraps[axis] = program->wraps[axis];
@@ -18,6 +19,10 @@ static void describe_pass(skel_pass *pass, const skel_program *program) {
         for (int s = 0; s < program->stage_count; s++)
             pass->reach[axis] += program->stages[s].radius[axis];
     }
+}
+
+static const skel_probe *probe_of(const skel_sweeper *sweeper, int part) {
+    return sweeper->recorder ? &sweeper->recorder->probes[part] : NULL;
 }
 
 /* Steps cannot be fused if one reads the last one's result by another route than the state. */
@@ -29,12 +34,17 @@ static bool can_fuse_steps(const skel_program *program) {
 
 static int64_t agree_on_depth(skel_sweeper *sweeper, int64_t steps) {
     const skel_data *model = sweeper->program->model;
-    if (steps == 1 || !can_fuse_steps(sweeper->program)) return 1;
+    const bool is_one_step = steps == 1;
+    if (sweeper->recorder)
+        steps = skel_lesser(steps,
+                            skel_recorder_plan(sweeper->recorder, &sweeper->parts, &sweeper->pass));
+    if (is_one_step || !can_fuse_steps(sweeper->program)) return 1;
     int64_t depth = skel_settings.depth ? skel_lesser(steps, skel_settings.depth) : steps;
     sweeper->pass.steps = depth;
     for (int k = 0; k < sweeper->parts.count; k++) {
         const skel_part part = sweeper->parts.at[k];
         sweeper->pass.own = skel_rect_of(model->shape, part.rows);
+        sweeper->pass.probe = probe_of(sweeper, k);
         if (!skel_settings.depth)
             depth = skel_lesser(depth, part.device->choose_depth(part.device, &sweeper->pass));
     }
@@ -58,8 +68,10 @@ static void plan_halos(skel_sweeper *sweeper) {
     }
 }
 
-void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps) {
+void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps,
+                        skel_recorder *recorder) {
     sweeper->program = program;
+    sweeper->recorder = recorder;
     sweeper->has_run = false;
     skel_data_parts(program->model, program->host_only, &sweeper->parts);
     describe_pass(&sweeper->pass, program);
@@ -72,9 +84,11 @@ void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int6
             skel_spare_borrow(&sweeper->spares[k], program->outputs[k], &sweeper->parts);
     }
     plan_halos(sweeper);
+    if (recorder) skel_recorder_begin(recorder, &sweeper->parts, sweeper->depth);
 }
 
 void skel_sweeper_end(skel_sweeper *sweeper) {
+    if (sweeper->recorder) skel_recorder_end(sweeper->recorder, &sweeper->parts);
     for (int k = 0; k < sweeper->program->source_count; k++) skel_halo_free(sweeper->halos[k]);
     for (int k = 0; k < sweeper->program->output_count; k++)
         if (sweeper->uses_spare[k]) skel_spare_hand_back(&sweeper->spares[k]);
@@ -90,6 +104,7 @@ static void aim_at_part(skel_sweeper *sweeper, int number) {
     const skel_part part = sweeper->parts.at[number];
     skel_pass *pass = &sweeper->pass;
     pass->own = skel_rect_of(program->model->shape, part.rows);
+    pass->probe = probe_of(sweeper, number);
     for (int k = 0; k < program->source_count; k++)
         skel_describe_field(&pass->source[k], program->sources[k], sweeper->halos[k],
                             &sweeper->parts, number);
@@ -108,14 +123,20 @@ static void sweep_rows(skel_sweeper *sweeper, int number, skel_range rows) {
 
 /* The rows of a part that depend on no halo. Computing them apart from the rim repeats work at the
    cut, so there are none unless they are most of the part. */
-static skel_range interior_of(const skel_sweeper *sweeper, skel_range rows) {
+static skel_range interior_of(const skel_sweeper *sweeper, int part) {
+    const skel_range rows = sweeper->parts.at[part].rows;
     const skel_pass *pass = &sweeper->pass;
     const int axis = pass->split_axis;
     const int64_t reach = pass->steps * pass->reach[axis];
     skel_range interior = rows;
     if (pass->wraps[axis] || rows.begin > 0) interior.begin += reach;
     if (pass->wraps[axis] || rows.end < pass->extent[axis]) interior.end -= reach;
-    return skel_length(interior) >= 8 * reach ? interior : (skel_range){rows.end, rows.end};
+    if (sweeper->recorder && axis == SKEL_COLS) {
+        const int64_t block = probe_of(sweeper, part)->block;
+        interior = (skel_range){skel_round_up(interior.begin, block), interior.end & -block};
+    }
+    return skel_length(interior) >= skel_greater(8 * reach, 1) ? interior
+                                                               : (skel_range){rows.end, rows.end};
 }
 
 /* After the first pass, only what the program writes needs exchanging again. */
@@ -130,7 +151,7 @@ static void sweep_interiors(skel_sweeper *sweeper, bool on_gpus, bool exchanges)
     for (int p = 0; p < sweeper->parts.count; p++) {
         const skel_part part = sweeper->parts.at[p];
         if (skel_is_gpu(part.device) == on_gpus)
-            sweep_rows(sweeper, p, exchanges ? interior_of(sweeper, part.rows) : part.rows);
+            sweep_rows(sweeper, p, exchanges ? interior_of(sweeper, p) : part.rows);
     }
 }
 
@@ -153,14 +174,16 @@ static void run_pass(skel_sweeper *sweeper) {
     sweeper->pass.poll = NULL;
     for (int k = 0; k < program->source_count; k++) skel_halo_end(stale_halo(sweeper, k));
     for (int p = parts->count - 1; exchanges && p >= 0; p--) {
-        const skel_range rows = parts->at[p].rows, interior = interior_of(sweeper, rows);
+        const skel_range rows = parts->at[p].rows, interior = interior_of(sweeper, p);
         sweep_rows(sweeper, p, (skel_range){rows.begin, interior.begin});
         sweep_rows(sweeper, p, (skel_range){interior.end, rows.end});
     }
     for (int k = 0; k < program->output_count; k++)
         if (sweeper->uses_spare[k])
             skel_spare_swap(&sweeper->spares[k], program->outputs[k], parts);
+    if (sweeper->recorder) skel_recorder_collect(sweeper->recorder, parts, sweeper->pass.steps);
     sweeper->has_run = true;
+    skel_keep_serving();
 }
 
 void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) {
@@ -182,7 +205,7 @@ void skel_run_once(const skel_program *program) {
         return;
     }
     skel_sweeper sweeper;
-    skel_sweeper_begin(&sweeper, program, 1);
+    skel_sweeper_begin(&sweeper, program, 1, NULL);
     skel_sweeper_run(&sweeper, 0, 1);
     skel_sweeper_end(&sweeper);
 }

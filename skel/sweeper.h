@@ -4,7 +4,7 @@
 #define SKEL_SKEL_SWEEPER_H
 
 #include "dist/halo.h"
-#include "skel/program.h"
+#include "skel/series.h"
 
 typedef struct {
     const skel_program *program;
@@ -12,6 +12,7 @@ typedef struct {
     skel_pass pass;
     int64_t depth; /* the most steps in one pass */
     bool has_run;
+    skel_recorder *recorder; /* or NULL */
 
     skel_halo *halos[SKEL_MAX_SOURCES];
     /* An output that is also read is written to a spare, which then changes places with it. So
@@ -21,7 +22,8 @@ typedef struct {
 } skel_sweeper;
 
 /* Prepares for about `steps` steps. */
-void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps);
+void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps,
+                        skel_recorder *recorder);
 void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps);
 void skel_sweeper_end(skel_sweeper *sweeper);
 

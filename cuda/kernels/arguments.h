@@ -19,7 +19,7 @@ enum {
     /* What is bound to one stage: its whole containers, then its parameters. */
     SKEL_GPU_WHOLE_BYTES = 32,
     SKEL_GPU_STAGE_BYTES = 4 * SKEL_GPU_WHOLE_BYTES + 256,
-    SKEL_GPU_SWEEP_BYTES = 2304 /* what a launch's 4096 bytes leave for stages and borders */
+    SKEL_GPU_SWEEP_BYTES = 2176 /* what a launch's 4096 bytes leave for stages and borders */
 };
 
 typedef struct {
@@ -68,6 +68,14 @@ typedef struct {
 } skel_gpu_input;
 
 typedef struct {
+    void *partials;                          /* from the launch's first step on */
+    skel_gpu_rect region;                    /* the cells to record */
+    int64_t origin[2], rows, blocks_per_row; /* of the part */
+    int32_t block;
+    uint32_t bound_at;
+} skel_gpu_probe;
+
+typedef struct {
     int64_t extent[2], first_step;
     int32_t steps, state_count, split_axis;
     int32_t wraps[2];
@@ -81,12 +89,15 @@ typedef struct {
     skel_gpu_rect region[SKEL_GPU_REGIONS];
     uint32_t first_tile[SKEL_GPU_REGIONS + 1];
     int32_t tile[2];
+    int32_t
+        skipped_cols; /* at the left of the first region, so that its tiles begin at whole blocks */
 
     /* In shared memory: windows of one shape, at these offsets. Levels alternate between two sets.
      */
     int32_t margin[2], pitch;
     uint32_t source_window[2 * SKEL_GPU_FIELDS], result_window[2][SKEL_GPU_FIELDS];
 
+    skel_gpu_probe probe;
     uint32_t inputs_at; /* where `bound` has a skel_gpu_input for each input of each stage */
     __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_SWEEP_BYTES];
 } skel_sweep_arguments;

@@ -2,28 +2,9 @@
 // and a warp does that for several rounds and then folds the rounds. All are whole subtrees, whose
 // last leaves may be absent. The operator is never applied to an absent value.
 #include "cuda/kernels/cells.cuh"
+#include "cuda/kernels/lanes.cuh"
 
 namespace skel_gpu {
-
-using Value = Operator::Value;
-
-struct Identity {
-    using In = Tuple<Value>;
-    using Out = In;
-    static constexpr bool uses_row_and_col = false;
-    template <class Reader>
-    static __forceinline__ Out apply(const unsigned char *, Place, const Reader &reader) {
-        return {reader.template at<Value, 0>(0, 0), {}};
-    }
-};
-
-template <bool widens, class T>
-__forceinline__ Value as_value(const T &result) {
-    if constexpr (widens)
-        return (Value)result;
-    else
-        return same_bits<Value>(result);
-}
 
 template <bool widens, class T>
 __forceinline__ Value fold_cells(const Cells<T> &cells, int count) {
@@ -38,21 +19,6 @@ __forceinline__ Value fold_cells(const Cells<T> &cells, int count) {
             if (v + gap < count) values[v] = Operator::apply(values[v], values[v + gap]);
     }
     return values[0];
-}
-
-// Every lane of a group gets the fold of its first `present` lanes' values.
-__forceinline__ Value fold_lanes(Value value, int lane, int lanes, int present) {
-#pragma unroll
-    for (int gap = 1; gap < SKEL_GPU_WARP; gap *= 2) {
-        if (gap >= lanes) break;
-        const Value other =
-            shuffled(value, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
-        const bool is_right = lane & gap;
-        const Value left = is_right ? other : value, right = is_right ? value : other;
-        const bool has_right = present == SKEL_GPU_WARP || (lane & -2 * gap) + gap < present;
-        value = has_right ? Operator::apply(left, right) : left;
-    }
-    return value;
 }
 
 // The cells of a unit, from its start to the end of its segment.
@@ -106,10 +72,7 @@ __forceinline__ void fold_units(const skel_fold_arguments &args) {
 
 template <class Functions>
 __forceinline__ void fold_results(const skel_fold_arguments &args) {
-    if constexpr (Functions::size == 0)
-        fold_units<Identity, false>(args);
-    else
-        fold_units<TypeAt<0, Functions>, (Functions::size > 1)>(args);
+    fold_units<typename Leaves<Functions>::Stage, Leaves<Functions>::widens>(args);
 }
 
 } // namespace skel_gpu
@@ -117,7 +80,7 @@ __forceinline__ void fold_results(const skel_fold_arguments &args) {
 // The leaves: the first stage's results, widened if there is a second.
 extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     skel_main(const __grid_constant__ skel_fold_arguments args) {
-    skel_gpu::fold_results<skel_gpu::Stages>(args);
+    skel_gpu::fold_results<skel_gpu::LeafFunctions>(args);
 }
 
 // The levels above.

@@ -1,5 +1,5 @@
 // One step of one stage, with every neighbour read from global memory. Serves any radius.
-#include "cuda/kernels/grid.cuh"
+#include "cuda/kernels/probe.cuh"
 
 namespace skel_gpu {
 
@@ -57,4 +57,5 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK, 1)
                           ? Stage::apply(args.bound, place, InteriorReader{args, row, col})
                           : Stage::apply(args.bound, place, RimReader{args, row, col}));
     });
+    record_outputs(args, tile, 0);
 }

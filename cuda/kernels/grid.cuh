@@ -133,7 +133,8 @@ __forceinline__ Tile tile_of_block(const Sweep &args) {
     const int64_t col = cols.begin + (int64_t)(tile % across) * args.tile[1];
     return {row,
             col,
-            {0, (int)lesser<int64_t>(args.tile[0], rows.end - row), 0,
+            {0, (int)lesser<int64_t>(args.tile[0], rows.end - row),
+             tile % across == 0 ? args.skipped_cols : 0,
              (int)lesser<int64_t>(args.tile[1], cols.end - col)}};
 }
 

@@ -13,6 +13,12 @@ typedef unsigned long uint64_t;
 typedef long ptrdiff_t, intptr_t, intmax_t, ssize_t;
 typedef unsigned long uintptr_t, uintmax_t;
 
+// What skel/random.h takes from skel/compiler.h on the host.
+#define SKEL_INLINE __forceinline__
+
+#define SKEL_SQRTF sqrtf
+#include "skel/include/skel/random.h"
+
 // The translation writes a compound literal (T){...} as skel_literal<T>{...}.
 template <class T>
 using skel_literal = T;

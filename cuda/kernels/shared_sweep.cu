@@ -1,6 +1,6 @@
 // Any number of steps of a chain of stages on a tile in shared memory. The tile is loaded with all
 // that its levels reach, and each level computes a smaller box than the last.
-#include "cuda/kernels/grid.cuh"
+#include "cuda/kernels/probe.cuh"
 
 extern __shared__ __align__(64) unsigned char skel_shared[];
 
@@ -18,10 +18,9 @@ struct Block {
     }
 };
 
-template <int count>
 struct WindowReader {
     const Block &block;
-    const unsigned (&windows)[count];
+    const unsigned *windows;
     int i, j;
     template <class T, int k>
     __forceinline__ T at(int rows, int cols) const {
@@ -137,12 +136,13 @@ __forceinline__ void run_level(const Block &block, Box box, int step) {
         return Stage::apply(
             args.bound + Stage::bound_at,
             place_for<Stage>(args, block.tile.row + i, block.tile.col + j, args.first_step + step),
-            WindowReader<In::size + 1>{block, windows, i, j});
+            WindowReader{block, windows, i, j});
     };
     if (s == Stages::size - 1 && step == args.steps - 1) {
         for_cells(box, [&](int i, int j) {
             store_results(args, block.tile.row + i, block.tile.col + j, compute(i, j));
         });
+        record_outputs(args, block.tile, step);
         return;
     }
     for_cells(box, [&](int i, int j) {
@@ -151,6 +151,10 @@ __forceinline__ void run_level(const Block &block, Box box, int step) {
             block.cell<TypeAt<k, Out>>(args.result_window[turn][k], i, j) = get<k>(out);
         });
     });
+    if constexpr (s == Stages::size - 1)
+        record(args, block.tile, step, [&](int i, int j) {
+            return WindowReader{block, args.result_window[turn], i, j};
+        });
 }
 
 } // namespace skel_gpu

@@ -3,6 +3,7 @@
 #define SKEL_H
 
 #include "skel/container.h"
+#include "skel/farm.h"
 #include "skel/function.h"
 #include "skel/gpu.h"
 #include "skel/operator.h"

@@ -20,6 +20,7 @@
 #define SKEL_INDEX_1(i)                ~, FLAT, int64_t, i, 0, 0
 #define SKEL_INDEX_2(i, j)             ~, GRID, int64_t, i, j, 0
 #define SKEL_ROW_OF_step(t)            ~, STEP, int64_t, t, 0, 0
+#define SKEL_ROW_OF_random(r)          ~, RANDOM, uint64_t, r, 0, 0
 #define SKEL_ROW_OF_param(T, p)        ~, PARAM, T, p, 0, 0
 #define SKEL_ROW_OF_whole(T, w)        ~, WHOLE, T, w, 0, 0
 
@@ -39,7 +40,8 @@
 #define SKEL_SECOND_(tag, code, ...)   SKEL_UNWRAP code
 
 #define SKEL_CHECK_UNKNOWN(T, x, a, b, S) ~, (_Static_assert(0, "each argument of SKEL_FN must be "   \
-    "in(T, x), around(T, u, radius), out(T, y), index(i, j), step(t), param(T, p) or whole(T, w)");)
+    "in(T, x), around(T, u, radius), out(T, y), index(i, j), step(t), random(r), param(T, p) "     \
+    "or whole(T, w)");)
 #define SKEL_CHECK_NO_RADIUS(T, x, a, b, S) ~, (_Static_assert(0,                                     \
     "around needs a radius, as in around(" #T ", " #x ", 1)");)
 #define SKEL_CHECK_AROUND(T, x, a, b, S) ~, (_Static_assert((a) >= 0 && (b) >= 0,                    \
@@ -51,6 +53,9 @@
 #define SKEL_ACCEPT_WHOLE(T, x, a, b, S) ~, (, skel_data *x)
 #define SKEL_BIND_PARAM(T, x, a, b, S)                                                             \
     ~, (__builtin_memcpy(skel_closure.bound + offsetof(S, x), &x, sizeof(T));)
+#define SKEL_MEMBER_RANDOM             SKEL_MEMBER_PARAM
+#define SKEL_ACCEPT_RANDOM             SKEL_ACCEPT_PARAM
+#define SKEL_BIND_RANDOM               SKEL_BIND_PARAM
 #define SKEL_BIND_WHOLE(T, x, a, b, S) ~, (skel_closure.whole[skel_at_##x] = x;)
 
 /* The parameters of the body. */
@@ -59,6 +64,7 @@
 #define SKEL_DECLARE_FLAT              SKEL_DECLARE_IN
 #define SKEL_DECLARE_STEP              SKEL_DECLARE_IN
 #define SKEL_DECLARE_GRID(T, i, j, b, S) ~, (, T i SKEL_UNUSED, T j SKEL_UNUSED)
+#define SKEL_DECLARE_RANDOM(T, r, a, b, S) ~, (, skel_random r SKEL_UNUSED)
 #define SKEL_DECLARE_OUT(T, x, a, b, S) ~, (, T *x SKEL_UNUSED)
 #define SKEL_DECLARE_AROUND(T, x, a, b, S)                                                         \
     ~, (, T const *x SKEL_UNUSED, skel_reach skel_reach_##x SKEL_UNUSED)
@@ -76,12 +82,17 @@
 #define SKEL_SIZE_OUT                  SKEL_SIZE_IN
 #define SKEL_IS_STENCIL_AROUND(T, x, a, b, S) ~, (| (a) | (b))
 
+/* Once per block. */
+#define SKEL_BLOCK_RANDOM(T, r, a, b, S)                                                           \
+    ~, (const skel_words skel_key_##r = skel_random_key(skel_bound.r, skel_job->step);)
+
 /* Once per row. */
 #define SKEL_ROW_IN(T, x, a, b, S)     ~, (const int64_t skel_pitch_##x = skel_job->in_pitch[skel_at_##x]; \
     T const *const skel_cells_##x = (T const *)skel_job->in[skel_at_##x] + skel_i * skel_pitch_##x;)
 #define SKEL_ROW_AROUND                SKEL_ROW_IN
 #define SKEL_ROW_FLAT(T, i, a, b, S)                                                               \
     ~, (const int64_t skel_index_##i = (skel_job->row + skel_i) * skel_job->global_cols + skel_job->col;)
+#define SKEL_ROW_RANDOM                SKEL_ROW_FLAT
 #define SKEL_ROW_GRID(T, i, j, b, S)                                                               \
     ~, (const int64_t skel_index_##i = skel_job->row + skel_i, skel_index_##j = skel_job->col;)
 #define SKEL_ROW_STEP(T, t, a, b, S)   ~, (const int64_t skel_index_##t = skel_job->step;)
@@ -100,6 +111,7 @@
 #define SKEL_PASS_FLAT(T, i, a, b, S)  ~, (, skel_index_##i + skel_j)
 #define SKEL_PASS_GRID(T, i, j, b, S)  ~, (, skel_index_##i, skel_index_##j + skel_j)
 #define SKEL_PASS_STEP(T, t, a, b, S)  ~, (, skel_index_##t)
+#define SKEL_PASS_RANDOM(T, r, a, b, S) ~, (, skel_random_at(skel_key_##r, skel_index_##r + skel_j))
 #define SKEL_PASS_PARAM(T, x, a, b, S) ~, (, skel_bound.x)
 #define SKEL_PASS_WHOLE(T, x, a, b, S)                                                             \
     ~, (, (T const *)skel_whole_##x##_.cells, skel_whole_##x##_.rows, skel_whole_##x##_.cols)
@@ -127,6 +139,8 @@
     ~, (SKEL_ARG_INIT(SKEL_ARG_ROW, T, i, 0, 0, 0) SKEL_ARG_INIT(SKEL_ARG_COL, T, j, 0, 0, 0))
 #define SKEL_DESCRIBE_STEP(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_STEP, T, x, 0, 0, 0))
 #define SKEL_DESCRIBE_WHOLE(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_WHOLE, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_RANDOM(T, x, a, b, S)                                                        \
+    ~, (SKEL_ARG_INIT(SKEL_ARG_RANDOM, T, x, 0, 0, offsetof(S, x)))
 #define SKEL_DESCRIBE_PARAM(T, x, a, b, S)                                                         \
     ~, (SKEL_ARG_INIT(SKEL_ARG_PARAM, T, x, 0, 0, offsetof(S, x)))
 /* clang-format on */

@@ -44,6 +44,7 @@ typedef enum {
     SKEL_ARG_ROW,
     SKEL_ARG_COL,
     SKEL_ARG_STEP,
+    SKEL_ARG_RANDOM, /* described by its seed, which is bound like a parameter */
     SKEL_ARG_PARAM,
     SKEL_ARG_WHOLE,
     SKEL_ARG_SUM

@@ -13,6 +13,7 @@
 #define SKEL_API __attribute__((visibility("default")))
 #define SKEL_UNUSED __attribute__((unused))
 #define SKEL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define SKEL_SQRTF __builtin_sqrtf
 #define SKEL_PRAGMA(text) _Pragma(#text)
 
 /* Put before a loop of constant length in a user function, so that the row loop vectorises. */

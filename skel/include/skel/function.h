@@ -4,8 +4,8 @@
 
 #include "loops.h"
 
-/* SKEL_FN(result type, name, (arguments), { body }) defines name(...), which takes the `param`
-   and `whole` arguments and returns a skel_fn. The body must be pure. Arguments:
+/* SKEL_FN(result type, name, (arguments), { body }) defines name(...), which takes the `param`,
+   `whole` and `random` arguments and returns a skel_fn. The body must be pure. Arguments:
 
        in(T, x)                 the cell's own element of the next input
        around(T, u, r)          its neighbourhood in the next input, read with skel_at;
@@ -13,8 +13,9 @@
        out(T, y)                a further result, written as *y
        index(i), index(i, j)    the global index: flat, or row and column
        step(t)                  the number of the step in skel_iterate
-       param(T, p)              a value bound at the call
-       whole(T, w)              a read-only container bound at the call, read as w[k]      */
+       random(r)                the cell's random numbers in this step, from a seed bound at the
+   call param(T, p)              a value bound at the call whole(T, w)              a read-only
+   container bound at the call, read as w[k]      */
 /* clang-format off */
 #define SKEL_FN(R, name, args, ...)                                                                \
     SKEL_FOR_ARGS(CHECK, args)                                                                     \

@@ -8,6 +8,7 @@
 
 #include "arguments.h"
 #include "closure.h"
+#include "random.h"
 #include "store.h"
 
 /* `sizes` is the bitwise or of the fields' sizes. */
@@ -26,6 +27,7 @@
     enum { skel_group = SKEL_GROUP(vector_bytes, sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };           \
     skel_bound_##name skel_bound;                                                                  \
     __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));         \
+    SKEL_FOR_ARGS(BLOCK, args)                                                                     \
     const int64_t skel_n = skel_job->cols;
 
 #define SKEL_ROW_PREAMBLE(R, args)                                                                 \
@@ -37,7 +39,7 @@
 
 /* Computes one cell into `result`, and the further results as the part `after` says. */
 #define SKEL_CELL(name, args, column, result, after) {                                             \
-    const int64_t skel_j = (column);                                                               \
+    const int64_t skel_j SKEL_UNUSED = (column);                                                   \
     SKEL_FOR_ARGS(BEFORE, args)                                                                    \
     result = SKEL_CALL(skel_body_##name, SKEL_AFTER_FIRST(~ SKEL_FOR_ARGS(PASS, args)));           \
     SKEL_FOR_ARGS(after, args) }
@@ -87,7 +89,7 @@
                        (int)skel_whole_count <= (int)SKEL_MAX_WHOLES,                              \
                        #name " may have 8 inputs, 8 results and 4 whole containers at most");      \
         void *const *const skel_outs = skel_job->out;                                              \
-        enum { skel_is_stencil = 0 SKEL_FOR_ARGS(IS_STENCIL, args) };                              \
+        enum { skel_is_stencil = (0 SKEL_FOR_ARGS(IS_STENCIL, args)) != 0 };                              \
         const bool skel_streaming = skel_job->streams && skel_n >= skel_group;                     \
         if (skel_is_stencil && !skel_streaming && skel_n >= skel_group) {                          \
             skel_stencil_loop_##name##_##isa(skel_job, skel_outs[0], skel_outs[1], skel_outs[2],   \

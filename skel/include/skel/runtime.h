@@ -58,7 +58,7 @@ typedef struct skel_team skel_team;
 /* Local. Makes `team` current and returns the team that was. */
 #define skel_team_use(team) skel_team_use_at(SKEL_SITE("skel_team_use"), team)
 
-/* Collective on `team`, which must not be current. Frees its containers too. */
+/* Collective on `team`, which must be neither current nor the default. Frees its containers too. */
 #define skel_team_free(team) skel_team_free_at(SKEL_SITE("skel_team_free"), team)
 
 /* Collective. If `ok` is false on any rank, ends all of them with that rank's message. */

@@ -52,11 +52,26 @@
     SKEL_SIDES;                                                                                    \
     const skel_borders *input_borders[SKEL_MAX_FIELDS]
 
+/* .series = skel_series(results, operator, function(...)): after the call's step k, results[k] is
+   the fold of function(state...), or without a function of the first state field, as skel_map_fold
+   and skel_fold would give it. Every rank gets them when the call returns. Valid until the
+   enclosing block ends. */
+#define skel_series(results, ...)                                                                  \
+    (&(const skel_series_spec){results, SKEL_TYPE_OF(*(results)), .op = __VA_ARGS__})
+
+typedef struct {
+    void *results;
+    skel_type type;
+    skel_op op;
+    skel_fn fn;
+} skel_series_spec;
+
 typedef struct {
     int64_t steps;
     SKEL_INPUTS;
     SKEL_BORDER_OPTIONS;
     int64_t first_step; /* the number of the first step, to go on from an earlier call */
+    const skel_series_spec *series;
 
     /* Any of the four options below has the residual measured: after each step whose number + 1
        is a multiple of `every` (default 1 with a tolerance) and after the last step. */
