@@ -1,4 +1,4 @@
-/* What only a process of its own can show. scripts/processes.sh names a scenario and judges the
+/* What only a process of its own can show. The scripts name a scenario and judge the
    exit status and the output. */
 #include <skel.h>
 #include <stdio.h>
@@ -67,6 +67,35 @@ static void after_finalize(void) {
     skel_fill(a, 1);
 }
 
+static void devices(void) {
+    char line[256];
+    int used = snprintf(line, sizeof line, "%d:%s", skel_rank(), skel_backend());
+    for (int gpu = 0; gpu < skel_gpus(); gpu++)
+        used +=
+            snprintf(line + used, sizeof line - (size_t)used, ",%d", skel_gpu_describe(gpu).index);
+    puts(line);
+}
+
+/* These three are for GPUs of 8 MiB. */
+static void beyond_gpu_memory(void) { (void)skel_matrix(float, 2000, 5000); }
+
+static void no_room_for_a_working_copy(void) {
+    skel_data *const a = skel_matrix(float, 1000, 1500);
+    skel_iterate(a, negate(), 2);
+}
+
+/* The last rank's GPU alone is too full for its part of the matrix. */
+static void one_gpu_is_full(void) {
+    skel_team *const everyone = skel_team_use(skel_team_split(skel_rank()));
+    skel_data *const ballast = skel_array(char, is_last_rank() ? 7000000 : 1);
+    skel_team_use(everyone);
+    const int64_t rows = 1000 * skel_ranks();
+    skel_require(!skel_try_matrix(float, rows, 1000), "the matrix was made");
+    skel_require(strstr(skel_last_error(), "memory on GPU") != NULL, "%s", skel_last_error());
+    skel_free(ballast);
+    skel_require(skel_try_matrix(float, rows, 1000) != NULL, "%s", skel_last_error());
+}
+
 #define SCENARIO(name)                                                                             \
     { #name, name }
 
@@ -74,10 +103,22 @@ static const struct {
     const char *name;
     void (*run)(void);
 } scenarios[] = {
-    SCENARIO(healthy),          SCENARIO(shapes_differ),         SCENARIO(one_rank_errs),
-    SCENARIO(one_rank_objects), SCENARIO(out_of_memory),         SCENARIO(missing_file),
-    SCENARIO(unwritable_file),  SCENARIO(pointer_beyond_radius), SCENARIO(pointer_of_wrong_type),
-    SCENARIO(handler_returns),  SCENARIO(before_init),           SCENARIO(after_finalize),
+    SCENARIO(healthy),
+    SCENARIO(shapes_differ),
+    SCENARIO(one_rank_errs),
+    SCENARIO(one_rank_objects),
+    SCENARIO(out_of_memory),
+    SCENARIO(missing_file),
+    SCENARIO(unwritable_file),
+    SCENARIO(pointer_beyond_radius),
+    SCENARIO(pointer_of_wrong_type),
+    SCENARIO(handler_returns),
+    SCENARIO(before_init),
+    SCENARIO(after_finalize),
+    SCENARIO(devices),
+    SCENARIO(beyond_gpu_memory),
+    SCENARIO(no_room_for_a_working_copy),
+    SCENARIO(one_gpu_is_full),
 };
 
 int main(int argc, char **argv) {

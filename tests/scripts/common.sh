@@ -38,6 +38,25 @@ launch() {
         "${launcher[@]}" --timeout "$TEST_TIMEOUT" -np "$ranks" "$@" </dev/null
 }
 
+# use_simulator GPUS: from here on, programs run on that many simulated GPUs. Its kernels are no use
+# to a real driver or to another version of the simulator, so they have a cache of their own.
+use_simulator() {
+    local version
+    version=$(cat "$root"/tests/simulator/{device.cuh,kernel_abi.h,*.cpp} | cksum)
+    export LD_LIBRARY_PATH=$BUILD/simulator${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+    export SKEL_BACKEND=cuda SIMULATED_GPU_COUNT=$1
+    export SKEL_CACHE=${TEST_KERNELS:-$BUILD/simulator/kernels}/${version%% *}
+    unset SKEL_DEVICES TEST_WRAPPER
+}
+
+# build_program NAME: from NAME.c in the current folder, with the library as built.
+build_program() {
+    local compiler
+    read -ra compiler <<<"$CC ${SANITIZE:+-fsanitize=$SANITIZE}"
+    "${compiler[@]}" -O1 -w -I"$root/skel/include" "$1.c" "$BUILD"/libskel.so.* -lm \
+        -Wl,-rpath,"$BUILD" -o "$1"
+}
+
 skip() {
     echo "skipped: $1 ($2)"
     skipped=$((skipped + 1))

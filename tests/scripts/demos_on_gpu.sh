@@ -10,7 +10,7 @@ results_in() { grep -Eo '"(checksum|steps|residual|population)": [^,}]*' "$1"; }
 
 # agrees DEMO ARGUMENT...
 agrees() {
-    launch alone "$demos/$1" "${@:2}" --json >cpu.json &&
+    launch alone env SKEL_BACKEND=omp "$demos/$1" "${@:2}" --json >cpu.json &&
         launch "$ranks" env SKEL_BACKEND=cuda "${settings[@]}" "${wrapper[@]}" "$demos/$1" \
             "${@:2}" --json >gpu.json &&
         grep '"backend": "omp"' cpu.json && grep '"backend": "cuda"' gpu.json &&

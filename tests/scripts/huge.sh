@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# Usage: huge.sh [VARIABLE=VALUE...]
 # Containers of more than 2^31 bytes.
 # shellcheck source=tests/scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -11,7 +12,7 @@ for ranks in alone 2; do
     if ((free_bytes < 6 << 30)); then
         skip "huge containers, $ranks" "less than 6 GiB of memory is free"
     elif can_launch "$ranks" "huge containers on $ranks ranks"; then
-        check "huge containers, $ranks" launch "$ranks" "$programs/huge"
+        check "huge containers, $ranks" launch "$ranks" env "$@" "$programs/huge"
     fi
 done
 summarise

@@ -1,39 +1,8 @@
 #!/usr/bin/env bash
 # Fatal errors, notices and start-up, seen from outside the process.
-# shellcheck source=tests/scripts/common.sh
-source "$(dirname "$0")/common.sh"
-cd "$work" || exit
-TEST_TIMEOUT=60
-unset SKEL_QUIET
+# shellcheck source=tests/scripts/outside.sh
+source "$(dirname "$0")/outside.sh"
 
-# one_line PATTERN: exactly one line of standard error matches.
-one_line() {
-    cat stderr
-    [[ $(grep -Ec "$1" stderr) == 1 ]] || ! echo "expected one line that matches: $1"
-}
-
-# dies RANKS SCENARIO PATTERN: by itself, with one message. Only the launcher may add lines.
-dies() {
-    SKEL_QUIET=1 launch "$1" "$programs/scenarios" "$2" 2>stderr
-    local status=$?
-    echo "exit status $status"
-    one_line "$3" && ((status > 0 && status < 100)) &&
-        [[ $1 != alone || $(wc -l <stderr) == 1 ]]
-}
-
-# survives RANKS [LAUNCHER OPTION...]
-survives() {
-    launch "$@" "$programs/scenarios" healthy >stdout 2>stderr && [[ $(<stdout) == "result -2" ]]
-}
-
-fatal() {
-    local ranks
-    for ranks in $1; do
-        can_launch "$ranks" "$2 on $ranks ranks" && check "$2, $ranks" dies "$ranks" "$2" "$3"
-    done
-}
-
-place='^[a-z/]*scenarios\.c:[0-9]+'
 fatal "alone 3" shapes_differ "$place: skel_zip: shapes differ, 512x512 and 512x256$"
 fatal "alone 3" one_rank_errs "$place: skel_view_read: .*double"
 fatal "alone 3" one_rank_objects "objection 42"
@@ -47,13 +16,22 @@ fatal alone before_init "$place: skel_array: .*skel_init"
 fatal alone after_finalize "$place: skel_fill: .*skel_finalize"
 SKEL_BACKEND=abacus fatal "alone 2" healthy "SKEL_BACKEND.*auto.*omp.*cuda"
 
-is_silent() { survives "$@" && ! grep . stderr; }
 warns_of_typo() { SKEL_THRAEDS=2 survives "$1" && one_line SKEL_THRAEDS; }
 
 first_core=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
 on_one_core=(2 --bind-to none taskset -c "$first_core")
 notices_shared_core() { survives "${on_one_core[@]}" && one_line share; }
 
+# Whichever way it was built, a program must start where CUDA is not installed.
+needs_no_cuda_library() { readelf -d "$programs/scenarios" >needed && ! grep -Ei 'cuda|nvrtc' needed; }
+
+check "no CUDA library is linked" needs_no_cuda_library
+if ((CUDA)) && SKEL_DEVICES=list "$programs/scenarios" healthy | grep -qv 'no NVIDIA driver'; then
+    skip "starting without a driver" "this machine has one"
+else
+    SKEL_BACKEND=auto check "auto without a driver is silent" is_silent alone
+    SKEL_BACKEND=cuda fatal "alone 2" healthy "is cuda, but .*(no NVIDIA driver|built without)"
+fi
 check "a healthy run is silent" is_silent alone
 check "an unknown setting draws one warning" warns_of_typo alone
 if can_launch 2 "notices and programs that own MPI"; then

@@ -20,7 +20,9 @@ static void sweep_and_iterate(const char *function) {
 
 PROPERTY(one_field, 10) { sweep_and_iterate("box"); }
 
-PROPERTY(two_fields_with_different_radii, 10) { sweep_and_iterate("couple"); }
+PROPERTY(two_fields, 10) { sweep_and_iterate("paired"); }
+
+PROPERTY(two_wide_fields, 10) { sweep_and_iterate("couple"); }
 
 PROPERTY(extra_input_index_and_step, 20) { sweep_and_iterate("driven"); }
 

@@ -4,7 +4,8 @@
        TEST_SEED                   another series of random cases
        TEST_EFFORT                 the percentage of each property's rounds to run
        TEST_ROUND                  that round alone
-       TEST_TRACE                  describe each round as it runs, to place a crash */
+       TEST_TRACE                  describe each round as it runs, to place a crash
+       TEST_LIST                   print the names of the suites instead */
 #include "harness.h"
 #include "random.h"
 #include "round.h"
@@ -84,11 +85,15 @@ START_TEST(rounds) {
 }
 END_TEST
 
+static bool begins_suite(int k) {
+    return k == 0 || strcmp(tests[k].suite, tests[k - 1].suite) != 0;
+}
+
 static SRunner *collect_suites(void) {
     SRunner *const runner = srunner_create(NULL);
     Suite *suite = NULL;
     for (int k = 0; k < test_count; k++) {
-        if (k == 0 || strcmp(tests[k].suite, tests[k - 1].suite) != 0) {
+        if (begins_suite(k)) {
             suite = suite_create(tests[k].suite);
             srunner_add_suite(runner, suite);
         }
@@ -100,6 +105,11 @@ static SRunner *collect_suites(void) {
 }
 
 int main(int argc, char **argv) {
+    if (getenv("TEST_LIST")) {
+        for (int k = 0; k < test_count; k++)
+            if (begins_suite(k)) puts(tests[k].suite);
+        return EXIT_SUCCESS;
+    }
     skel_configure("SKEL_QUIET", "1");
     skel_init(&argc, &argv);
     report_fatal_errors();

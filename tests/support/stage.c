@@ -51,6 +51,15 @@ SKEL_FN(uint32_t, driven,
             MIX_WINDOW(hash, u, 1, 1);
             return mix_place(mix(hash, x), i, j, t);
         })
+SKEL_FN(uint32_t, paired,
+        (around(uint32_t, u, 1, 0), around(uint8_t, v, 0, 1), out(uint8_t, second),
+         param(uint32_t, hash)),
+        {
+            MIX_WINDOW(hash, u, 1, 0);
+            MIX_WINDOW(hash, v, 0, 1);
+            *second = (uint8_t)mix(hash, 1);
+            return hash;
+        })
 SKEL_FN(uint8_t, of_bytes, (around(uint8_t, u, 1, 2), param(uint32_t, hash)), {
     MIX_WINDOW(hash, u, 1, 2);
     return (uint8_t)hash;
@@ -105,6 +114,7 @@ static const struct entry {
     {"widen", widen, 2, {{SKEL_UINT8, 1, 1}, {U32, 0, 1}}, {SKEL_DOUBLE}, SEES_NO_PLACE},
     {"settle", settle, 2, {{SKEL_DOUBLE, 1, 1}}, {U32}, SEES_NO_PLACE},
     {"driven", driven, 2, {{U32, 1, 1}, {U32, 0, 0}}, {U32}, SEES_ROW_AND_COL},
+    {"paired", paired, 2, {{U32, 1, 0}, {SKEL_UINT8, 0, 1}}, {U32, SKEL_UINT8}, SEES_NO_PLACE},
     {"of_bytes", of_bytes, 2, {{SKEL_UINT8, 1, 2}}, {SKEL_UINT8}, SEES_NO_PLACE},
     {"of_doubles", of_doubles, 2, {{SKEL_DOUBLE, 2, 1}}, {SKEL_DOUBLE}, SEES_FLAT_INDEX},
     {"along", along, 1, {{U32, 0, 2}}, {U32}, SEES_FLAT_INDEX},

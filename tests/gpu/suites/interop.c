@@ -11,9 +11,11 @@ static void *driver_function(const char *name) {
     return dlsym(dlopen("libcuda.so.1", RTLD_NOW), name);
 }
 
-/* The program's own call, which is made in the first GPU's context. */
+/* The program's own call. The library has made the first GPU's context current. */
 #define CUDA(name, ...)                                                                            \
-    expect_equal(((__typeof__(&name))driver_function(SKEL_TEXT(name)))(__VA_ARGS__), CUDA_SUCCESS)
+    expect_equal_at(HERE, #name,                                                                   \
+                    ((__typeof__(&name))driver_function(SKEL_TEXT(name)))(__VA_ARGS__),            \
+                    CUDA_SUCCESS)
 
 enum { ROWS = 60, COLS = 50, FLOAT_BITS_OF_TWO = 0x40000000 };
 
@@ -74,15 +76,26 @@ TEST(changing_streams_loses_no_queued_work) {
     expect_match(x);
 }
 
+static void download(int gpu, float *to, const float *from, int64_t count) {
+    CUdevice device;
+    CUcontext context;
+    CUDA(cuDeviceGet, &device, skel_gpu_describe(gpu).index);
+    CUDA(cuDevicePrimaryCtxRetain, &context, device);
+    CUDA(cuCtxPushCurrent, context);
+    CUDA(cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, (size_t)count * sizeof *to,
+         skel_gpu_stream(gpu));
+    CUDA(cuStreamSynchronize, skel_gpu_stream(gpu));
+    CUDA(cuCtxPopCurrent, &context);
+    CUDA(cuDevicePrimaryCtxRelease, device);
+}
+
 TEST(read_views_show_what_the_host_wrote) {
     const twin *const x = random_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
     float *const copy = scratch(float, x->count);
     for (int gpu = 0; gpu < skel_gpus(); gpu++) {
         const skel_range cells = cells_on(x, gpu);
-        CUDA(cuMemcpyAsync, (CUdeviceptr)(copy + cells.begin),
-             (CUdeviceptr)skel_gpu_view_read(float, x->data, gpu),
-             (size_t)(cells.end - cells.begin) * sizeof(float), skel_gpu_stream(gpu));
-        CUDA(cuStreamSynchronize, skel_gpu_stream(gpu));
+        download(gpu, copy + cells.begin, skel_gpu_view_read(float, x->data, gpu),
+                 cells.end - cells.begin);
     }
     for (int gpu = 0; gpu < skel_gpus(); gpu++) skel_view_end(x->data);
     for (int64_t k = cells_on(x, 0).begin; k < local_cells(x->data).end; k++)
