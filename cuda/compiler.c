@@ -110,7 +110,7 @@ bool skel_compile(const skel_recipe *recipe, int architecture, skel_binary *bina
         return skel_refuse("NVRTC %d.%d cannot compile for a GPU as old as sm_%d", major, minor,
                            architecture);
     /* For a GPU that is newer than NVRTC, the driver finishes the job. */
-    const bool as_ptx = known / 10 != architecture / 10;
+    const bool as_ptx = known != architecture;
     const skel_phrase target =
         skel_say("--gpu-architecture=%s_%d", as_ptx ? "compute" : "sm", known);
 

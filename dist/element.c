@@ -188,6 +188,8 @@ void skel_copy_column(void *to, int64_t to_pitch, const void *from, int64_t from
     case 2: copy_strided(to, to_pitch, from, from_pitch, 2, rows); break;
     case 4: copy_strided(to, to_pitch, from, from_pitch, 4, rows); break;
     case 8: copy_strided(to, to_pitch, from, from_pitch, 8, rows); break;
+    case 16: copy_strided(to, to_pitch, from, from_pitch, 16, rows); break;
+    case 32: copy_strided(to, to_pitch, from, from_pitch, 32, rows); break;
     default: copy_strided(to, to_pitch, from, from_pitch, size, rows); break;
     }
 }

@@ -188,16 +188,16 @@ static void fill_halos(const skel_halo *halo, bool arrived) {
 
 /* Returns where MPI can read the rows: where they are, or in the outbox once copies have finished.
  */
-static char *prepare_departure(const skel_halo *halo, skel_range rows, char *stopover) {
+static char *prepare_departure(const skel_halo *halo, skel_range rows, size_t outbox_offset) {
     for (int64_t row = rows.begin, count; row < rows.end; row += count) {
         count = rows.end - row;
         const place from = own_place(halo, row, &count);
         if (count == skel_length(rows) && from.device->is_reached_by_mpi) return from.bytes;
-        start_copy(
-            (place){halo->data->team->devices->host, stopover + bytes_of(halo, row - rows.begin)},
-            from, bytes_of(halo, count));
+        start_copy((place){halo->data->team->devices->host,
+                           halo->outbox.bytes + outbox_offset + bytes_of(halo, row - rows.begin)},
+                   from, bytes_of(halo, count));
     }
-    return stopover;
+    return halo->outbox.bytes + outbox_offset;
 }
 
 void skel_halo_begin(skel_halo *halo) {
@@ -205,7 +205,7 @@ void skel_halo_begin(skel_halo *halo) {
     /* The last pass must be done: it writes the rows and reads the halos. */
     for (const skel_part *part = halo->parts.at; part < halo->parts.at + halo->parts.count; part++)
         if (skel_is_gpu(part->device)) part->device->wait(part->device);
-    char *stopover = halo->outbox.bytes;
+    size_t outgoing = 0;
     for (int k = 0; k < halo->run_count; k++) {
         const run *r = &halo->runs[k];
         const size_t size = bytes_of(halo, skel_length(r->rows));
@@ -215,8 +215,8 @@ void skel_halo_begin(skel_halo *halo) {
             continue;
         }
         halo->messages[k] =
-            (skel_message){r->reader, true, prepare_departure(halo, r->rows, stopover), size};
-        if (stopover) stopover += size;
+            (skel_message){r->reader, true, prepare_departure(halo, r->rows, outgoing), size};
+        outgoing += size;
     }
     fill_halos(halo, false);
 }

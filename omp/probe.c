@@ -110,10 +110,10 @@ static void fold_rows_task(const void *context, int64_t task, skel_worker worker
     }
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the tasks write the results */
 void skel_cpu_fold_rows(skel_device *device SKEL_UNUSED, const skel_tree *tree, const char *values,
                         int64_t rows, int64_t cols, char *results) {
-    row_folding f = {tree, values, rows, cols, .results = results};
+    row_folding f = {.tree = tree, .values = values, .rows = rows, .cols = cols};
+    f.results = results;
     f.rows_at_once =
         skel_greater(skel_machine.l1_bytes / 2 / (int64_t)tree->op->type.size / cols, 1);
     skel_tasks tasks = {

@@ -32,7 +32,7 @@ PROPERTY(results_come_in_task_order_on_every_rank, 20) {
     const int size = group_size == 0 ? 1 : group_size < ranks ? group_size : ranks;
     for (int k = 0; k < count; k++) {
         expect_equal(results[k].task, k);
-        expect_equal(results[k].sum, (int64_t)k * (length + k) * (length + k - 1) / 2);
+        expect_equal(2 * results[k].sum, (int64_t)k * (length + k) * (length + k - 1));
         expect(results[k].ranks == size || results[k].ranks == size + ranks % size);
         expect_equal(results[k].calls, 1);
     }
@@ -66,7 +66,7 @@ static void farm_again(int64_t task, void *result, void *context SKEL_UNUSED) {
 TEST(a_task_may_run_a_farm) {
     int64_t sums[5];
     skel_farm(sums, 5, farm_again, NULL, .group_size = 2);
-    for (int k = 0; k < 5; k++) expect_equal(sums[k], 3 * (k + 3) * (k + 2) / 2);
+    for (int k = 0; k < 5; k++) expect_equal(2 * sums[k], 3 * (k + 3) * (k + 2));
 }
 
 static void use_outer_container(int64_t task SKEL_UNUSED, void *result, void *context) {

@@ -49,9 +49,10 @@
    pointer: taking it from the parameter would make clang forget the `restrict`. */
 #define SKEL_CACHED_STENCIL_LOOP(isa, target, vector_bytes, R, name, args)                         \
     SKEL_LOOP __attribute__((noinline)) target void skel_stencil_loop_##name##_##isa(              \
-            const skel_block *restrict skel_job, void *restrict skel_0, void *restrict skel_1,     \
+            const skel_block *restrict skel_given, void *restrict skel_0, void *restrict skel_1,     \
             void *restrict skel_2, void *restrict skel_3, void *restrict skel_4,                   \
             void *restrict skel_5, void *restrict skel_6, void *restrict skel_7) {                 \
+        const skel_block skel_copy = *skel_given, *const skel_job = &skel_copy;                                     \
         SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
         void *const skel_outs[] = {skel_0, skel_1, skel_2, skel_3, skel_4, skel_5, skel_6, skel_7}; \
         const int64_t skel_last = skel_n - skel_group;                                             \
