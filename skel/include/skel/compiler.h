@@ -16,8 +16,22 @@
 #define SKEL_SQRTF __builtin_sqrtf
 #define SKEL_PRAGMA(text) _Pragma(#text)
 
+/* Instrumented loops do not vectorise, and would take minutes to compile if unrolled. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SKEL_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(undefined_behavior_sanitizer) ||             \
+    __has_feature(thread_sanitizer)
+#define SKEL_SANITIZED
+#endif
+#endif
+
 /* Put before a loop of constant length in a user function, so that the row loop vectorises. */
+#ifdef SKEL_SANITIZED
+#define SKEL_UNROLL
+#else
 #define SKEL_UNROLL SKEL_PRAGMA(GCC unroll 128)
+#endif
 
 /* SKEL_TUNED makes speed and bits independent of the user's flags, as far as a header can.
    SKEL_KEEP_LOOP keeps a short loop for the vectoriser. SKEL_OVER_LANES marks a loop over an array
