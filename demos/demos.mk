@@ -1,7 +1,7 @@
 # Each demo is a folder of sources, linked with what it uses of demos/common.
 
-DEMOS         := jacobi life blur
-DEMO_PACKAGES := popt libpng zlib
+DEMOS         := jacobi life blur laser
+DEMO_PACKAGES := popt libpng zlib cairo
 DEMO_PROGRAMS := $(DEMOS:%=$(BUILD)/demos/%)
 DEMO_COMMON   := $(BUILD)/obj/demos/common.a
 demo_objects   = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard demos/$(1)/*.c))
@@ -19,8 +19,8 @@ $(DEMO_COMMON): $(call demo_objects,common)
 $(foreach demo,$(DEMOS),$(eval $(BUILD)/demos/$(demo): $(call demo_objects,$(demo))))
 $(DEMO_PROGRAMS): $(DEMO_COMMON) $(STATIC_LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) $(filter %.o,$^) $(filter %.a,$^) $(call package_libs,$(DEMO_PACKAGES)) \
-	    $(PRIVATE_LIBS) -o $@
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed \
+	    $(call package_libs,$(DEMO_PACKAGES)) $(PRIVATE_LIBS) -o $@
 
 run: $(BUILD)/demos/jacobi ## solve a heat problem and write its picture
 	$(if $(filter 1,$(MPI)),$(MPIRUN) -np 2 --bind-to none) $< --size 320x512 --steps 100000 \

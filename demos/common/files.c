@@ -12,7 +12,11 @@
 static const struct {
     file_format format;
     const char *extension;
-} FORMATS[] = {{FILE_NPY, ".npy"}, {FILE_PNG, ".png"}, {FILE_RLE, ".rle"}};
+} FORMATS[] = {{FILE_NPY, ".npy"},
+               {FILE_PNG, ".png"},
+               {FILE_RLE, ".rle"},
+               {FILE_CSV, ".csv"},
+               {FILE_SVG, ".svg"}};
 
 /* The temporary file, if any, where a signal handler can find it. */
 static char unfinished[PATH_MAX + 16];

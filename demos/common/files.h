@@ -5,7 +5,14 @@
 #include <limits.h>
 #include <stdio.h>
 
-typedef enum { FILE_NONE = 0, FILE_NPY = 1, FILE_PNG = 2, FILE_RLE = 4 } file_format;
+typedef enum {
+    FILE_NONE = 0,
+    FILE_NPY = 1,
+    FILE_PNG = 2,
+    FILE_RLE = 4,
+    FILE_CSV = 8,
+    FILE_SVG = 16
+} file_format;
 
 /* Collective. The format that the extension names, which must be among the `allowed` ones (their
    bitwise or). FILE_NONE for a NULL path. */

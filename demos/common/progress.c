@@ -19,12 +19,18 @@ demo_progress progress_start(int64_t total, int64_t granule, bool forced) {
                            .chunk_started = now};
 }
 
+void progress_show(const demo_progress *run, const char *unit, int64_t count) {
+    if (!run->shown || count == 0) return;
+    const double now = skel_time(), done = (double)count / (double)run->total;
+    if (skel_rank() == 0)
+        fprintf(stderr, "%s%s %" PRId64 " of %" PRId64 " (%.0f%%), %.0f s left", WIPE_LINE, unit,
+                count, run->total, 100 * done, (now - run->started) * (1 - done) / done);
+}
+
 /* Clocks differ between ranks, so rank 0 chooses the next chunk for all. */
 static void show_and_pace(demo_progress *run) {
-    const double now = skel_time(), done = (double)run->first / (double)run->total;
-    if (skel_rank() == 0)
-        fprintf(stderr, "%sstep %" PRId64 " of %" PRId64 " (%.0f%%), %.0f s left", WIPE_LINE,
-                run->first, run->total, 100 * done, (now - run->started) * (1 - done) / done);
+    const double now = skel_time();
+    progress_show(run, "step", run->first);
     if (now - run->chunk_started < CHUNK_SECONDS && run->chunk < run->total / 2) run->chunk *= 2;
     run->chunk_started = now;
     skel_broadcast(&run->chunk, sizeof run->chunk);

@@ -4,7 +4,7 @@
        while (progress_next(&run)) advance(run.first, run.count);
        const double seconds = progress_finish(&run);
 
-   All three calls are collective. */
+   All calls are collective. */
 #ifndef DEMOS_PROGRESS_H
 #define DEMOS_PROGRESS_H
 
@@ -23,6 +23,10 @@ demo_progress progress_start(int64_t total, int64_t granule, bool forced);
 
 /* Moves to the next chunk. False when none is left. */
 bool progress_next(demo_progress *run);
+
+/* In place of progress_next, for work that is handed out in order: shows that `count` of the total
+   have begun. The current team may be a group of the Farm. */
+void progress_show(const demo_progress *run, const char *unit, int64_t count);
 
 /* Wipes the progress line and returns the seconds since the start. */
 double progress_finish(const demo_progress *run);

@@ -34,6 +34,16 @@ void report_real(demo_report *report, const char *name, double number) {
     if (isfinite(number) || report->json) add_entry(report, name, digits, "");
 }
 
+demo_report report_row(demo_report *report, const char *name, int64_t index) {
+    if (index == 0)
+        add_entry(report, name, "[", "");
+    else
+        skel_printf("}, ");
+    return (demo_report){.json = true};
+}
+
+void report_end_rows(void) { skel_printf("}]"); }
+
 void report_finish(demo_report *report, double seconds, double work, const char *rate_unit,
                    uint64_t checksum) {
     char digits[MAX_NUMBER];

@@ -17,6 +17,11 @@ void report_flag(demo_report *report, const char *name, bool flag);
 /* A number that is not finite is null in JSON, and is left out of the table. */
 void report_real(demo_report *report, const char *name, double number);
 
+/* For JSON alone. Begins object `index` of the member `name`, a list, and returns the report that
+   fills it. report_end_rows follows the last, of which there must be one. */
+demo_report report_row(demo_report *report, const char *name, int64_t index);
+void report_end_rows(void);
+
 /* Adds the entries that all demos share, and ends the report. `work` over `seconds` is the rate,
    in `rate_unit`. */
 void report_finish(demo_report *report, double seconds, double work, const char *rate_unit,
