@@ -92,10 +92,12 @@ outcome run(int ranks, const char *format, ...) {
 
 #define JSON_NUMBER "-?(0|[1-9][0-9]*)(\\.[0-9]+)?(e[-+]?[0-9]+)?"
 #define JSON_MEMBER "\"[a-z_]+\": (\"[^\"\\]*\"|true|false|null|" JSON_NUMBER ")"
+#define JSON_ROW "\\{" JSON_MEMBER "(, " JSON_MEMBER ")*\\}"
+#define JSON_TABLE "\"table\": \\[" JSON_ROW "(, " JSON_ROW ")*\\]"
 
 static bool is_one_object(const char *text) {
     regex_t object;
-    ck_assert(!regcomp(&object, "^\\{" JSON_MEMBER "(, " JSON_MEMBER ")*\\}\r?\n$",
+    ck_assert(!regcomp(&object, "^\\{" JSON_MEMBER "(, " JSON_MEMBER "|, " JSON_TABLE ")*\\}\r?\n$",
                        REG_EXTENDED | REG_NOSUB));
     const bool matches = !regexec(&object, text, 0, NULL, 0);
     regfree(&object);

@@ -28,7 +28,7 @@ TCase *add_scratch_case(Suite *suite, const char *name);
 /* Runs a shell command in which the demos are on the path; under the launcher if `ranks` > 1. */
 PRINTF_AT(2) outcome run(int ranks, const char *format, ...);
 
-/* The same with --json added. Asserts success, and that one flat JSON object was printed. */
+/* The same with --json added. Asserts success, and that one JSON object was printed. */
 PRINTF_AT(2) outcome run_json(int ranks, const char *format, ...);
 
 /* Asserts that the command fails, gives `cause` once, and leaves the folder as it was. */

@@ -8,7 +8,7 @@
 /* So many steps that only a refusal before the computation ends within the time limit. */
 #define ENDLESS "--steps 1000000000000"
 
-static const char *const DEMOS[] = {"jacobi", "life", "blur"};
+static const char *const DEMOS[] = {"jacobi", "life", "blur", "laser"};
 
 START_TEST(help_lists_the_options) {
     const outcome result = run(1, "%s --help", DEMOS[_i]);
@@ -17,8 +17,9 @@ START_TEST(help_lists_the_options) {
 }
 
 START_TEST(reports_have_the_common_members) {
-    const outcome result =
-        run_json(1, "%s", (const char *[]){"jacobi --steps 3", "life --steps 3", "blur"}[_i]);
+    const outcome result = run_json(
+        1, "%s",
+        (const char *[]){"jacobi --steps 3", "life --steps 3", "blur", "laser --steps 3"}[_i]);
     ck_assert(number(&result, "seconds") > 0 && number(&result, "rate") > 0);
     ck_assert(number(&result, "threads") >= 1);
     const json_value checksum = member(&result, "checksum"), backend = member(&result, "backend");
@@ -58,6 +59,29 @@ static const struct {
     {"blur in.jpg out.png", "format of 'in.jpg'"},
     {"blur absent.png out.png", "cannot read absent.png"},
     {"blur --sigma -2", "--sigma needs"},
+    {"laser --lambda 1.5", "--lambda needs a number from 0 to 1"},
+    {"laser --lambda 0.1:0.2", "--lambda needs"},
+    {"laser --lambda 0.2:0.1:0.1", "--lambda needs a range that rises"},
+    {"laser --lambda 0.1:0.2:0", "--lambda needs a range that rises"},
+    {"laser --lambda 0:1:1e-300", "beyond 1000000 runs"},
+    {"laser --noise nan", "--noise needs"},
+    {"laser --tau-a 0", "--tau-a needs a whole number from 1"},
+    {"laser --tau-a 2.5", "--tau-a needs"},
+    {"laser --tau-c 32768", "--tau-c needs a whole number from 1 to 32767"},
+    {"laser --max-photons 0", "--max-photons needs"},
+    {"laser --max-photons 65 --tau-c 31:33:1", "--max-photons can exceed 64 only"},
+    {"laser --threshold -1", "--threshold needs"},
+    {"laser --steps 0", "--steps needs"},
+    {"laser --bins 0", "--bins needs"},
+    {"laser --transient 999", "--transient 999 leaves none"},
+    {"laser --frame-every 0", "--frame-every needs"},
+    {"laser --group-size 2", "--group-size needs"},
+    {"laser --tau-c 1:2:1 --frames film", "--frames needs a single run"},
+    {"laser --tau-c 1:200:1 --tau-a 1:2:1 --lambda 0:1:1 --plot map.png", "--plot can show"},
+    {"laser --steps 1000000 --output run.png", "must end in .csv"},
+    {"laser --steps 1000000 --plot absent/run.svg", "cannot write absent/run.svg"},
+    {"laser --steps 1000000 --frames absent/film", "cannot make the folder absent/film"},
+    {"ulimit -f 8; laser --size 8 --plot run.svg", "File too large"},
 };
 
 START_TEST(bad_arguments_are_refused) {
@@ -94,7 +118,7 @@ START_TEST(output_follows_links_and_keeps_permissions) {
 
 START_TEST(progress_does_not_change_results) {
     const char *const commands[] = {"jacobi --size 20x30 --steps 5000 --tolerance 1e-3",
-                                    "life --size 40x70 --steps 333"};
+                                    "life --size 40x70 --steps 333", "laser --size 40 --steps 333"};
     const outcome quiet = run_json(1, "%s", commands[_i]);
     const outcome shown = run_json(most_ranks(), "%s --progress", commands[_i]);
     ck_assert_ptr_nonnull(strstr(shown.err, "s left"));
@@ -112,6 +136,6 @@ Suite *command_line_suite(void) {
     tcase_add_test(tests, a_folder_is_not_replaced);
     tcase_add_loop_test(tests, a_failed_write_keeps_the_old_file, 0, 3);
     tcase_add_test(tests, output_follows_links_and_keeps_permissions);
-    tcase_add_loop_test(tests, progress_does_not_change_results, 0, 2);
+    tcase_add_loop_test(tests, progress_does_not_change_results, 0, 3);
     return suite;
 }

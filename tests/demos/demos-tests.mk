@@ -3,7 +3,8 @@
 DEMO_TEST_PACKAGES := check libpng
 DEMO_TESTS         := $(BUILD)/tests/demos/demo-tests
 
-$(BUILD)/obj/tests/demos/%.o: OBJECT_FLAGS = $(call package_cflags,$(DEMO_TEST_PACKAGES))
+$(BUILD)/obj/tests/demos/%.o: OBJECT_FLAGS = $(call package_cflags,$(DEMO_TEST_PACKAGES)) \
+    $(if $(SANITIZE),-DTEST_SANITIZED)
 lint/tests/demos/%: TIDY_EXTRA = $(call package_cflags,$(DEMO_TEST_PACKAGES))
 
 $(DEMO_TESTS): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/demos/*.c))
@@ -12,4 +13,5 @@ $(DEMO_TESTS): $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/demos/*.c))
 
 .PHONY: test-demos
 test-demos: $(DEMO_TESTS) $(DEMO_PROGRAMS) ## test the demos alone
-	$(DEMO_TESTS) '$(abspath $(BUILD)/demos)' '$(if $(filter 1,$(MPI)),$(MPIRUN))'
+	LSAN_OPTIONS=suppressions=$(abspath tests/scripts/leaks.supp):print_suppressions=0 \
+	    $(DEMO_TESTS) '$(abspath $(BUILD)/demos)' '$(if $(filter 1,$(MPI)),$(MPIRUN))'

@@ -17,6 +17,9 @@ int main(int argc, char **argv) {
     srunner_add_suite(runner, life_suite());
     srunner_add_suite(runner, rle_suite());
     srunner_add_suite(runner, blur_suite());
+    srunner_add_suite(runner, laser_suite());
+    srunner_add_suite(runner, laser_regimes_suite());
+    fflush(stdout); /* or each forked test would print the notes again */
     srunner_run_all(runner, CK_ENV);
     const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);

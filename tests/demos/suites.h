@@ -9,5 +9,7 @@ Suite *jacobi_suite(void);
 Suite *life_suite(void);
 Suite *rle_suite(void);
 Suite *blur_suite(void);
+Suite *laser_suite(void);
+Suite *laser_regimes_suite(void);
 
 #endif

@@ -27,5 +27,8 @@ life --size 67x131 --steps 30 --border dead --rule B36/S23
 life --size 390x517 --steps 9 --bytes
 blur --radius 7 plate.npy blurred.npy
 blur --radius 2 --direct plate.npy blurred.npy
+laser --size 70x600 --steps 30 --lambda 0.1 --noise 0.01 --max-photons 2
+laser --size 3 --steps 30 --lambda 0.3 --noise 0.1
+laser --size 37x45 --steps 50 --lambda 0.2 --noise 0.01 --tau-c 20:40:20 --max-photons 3:13:10
 END
 summarise
