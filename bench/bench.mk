@@ -61,7 +61,8 @@ $(OPENCV_OBJECT): bench/baseline/opencv.cpp $(CONFIGURATION) $(BENCH_CONFIGURATI
 	@mkdir -p $(@D)
 	$(filter-out -std=%,$(COMPILE)) -std=c++17 $(BASELINE_FLAGS) $(OPENCV_CFLAGS) -c $< -o $@
 
-$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) $(STATIC_LIBRARY)
+$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) \
+                  $(BUILD)/obj/demos/laser/lattice.o $(STATIC_LIBRARY)
 	$(LINK) $^ $(if $(OPENCV),$(OPENCV_LIBS)) $(PRIVATE_LIBS) -o $@
 
 $(addprefix lint/,$(BENCH_SOURCES)): TIDY_EXTRA = $(BENCH_CFLAGS)

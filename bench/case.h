@@ -18,6 +18,7 @@ typedef struct {
     } libskel;
     struct {
         slab x, y, out;
+        slab state[MAX_STATE_SLABS]; /* in their place, for a model with more fields */
         double number;
     } baseline;
     struct gpu_job *on_gpu; /* the baseline's data there, in place of the slabs */

@@ -31,6 +31,7 @@ void free_baseline(trial *t) {
     slab_free(&t->baseline.x);
     slab_free(&t->baseline.y);
     slab_free(&t->baseline.out);
+    for (int k = 0; k < MAX_STATE_SLABS; k++) slab_free(&t->baseline.state[k]);
 }
 
 measurement run_case(const bench_case *spec, effort how) { return measure(spec, how); }

@@ -7,6 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum { MAX_STATE_SLABS = 12 };
+
 typedef struct {
     int64_t first_row, rows, cols; /* owned by this rank */
     size_t cell_size;

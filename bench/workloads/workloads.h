@@ -14,6 +14,8 @@ extern const workload pointer_sweep_workload;
 
 extern const workload life_bytes_workload, life_packed_workload, highlife_packed_workload;
 
+extern const workload laser_direct_workload, laser_vector_workload;
+
 extern const workload blur_workload, blur_direct_workload;
 
 #endif
