@@ -6,11 +6,11 @@
 
 /* Cases with a memory target come first, before OpenCV can have kept any memory. */
 const bench_case bench_cases[] = {
-    {"laser",            &laser_vector_workload,    MATRIX(4096, 4096),   STEPS(121, 121), .target = 1.5, .target_grids = 3},
-    {"laser-direct",     &laser_direct_workload,    MATRIX(4096, 4096),   STEPS(121, 50), .target = 15},
-
     {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2},
     {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2},
+
+    {"laser",            &laser_vector_workload,    MATRIX(4096, 4096),   STEPS(121, 121), .target = 1.5, .target_grids = 3},
+    {"laser-direct",     &laser_direct_workload,    MATRIX(4096, 4096),   STEPS(121, 50), .target = 15},
 
     {"life-packed",      &life_packed_workload,     MATRIX(16384, 16384), STEPS(200, 20), .target = 10},
     {"life-bytes",       &life_bytes_workload,      MATRIX(16384, 16384), STEPS(64, 20),  .target = 2.5},
