@@ -66,9 +66,9 @@ trial new_trial(const bench_case *spec) {
    before the first, so that it includes buffers which the library kept from an earlier case. */
 static double measure_peak_bytes(const bench_case *spec, const side *libskel) {
     static double before_first = NAN;
-    const double resident = restart_peak_memory();
-    if (isnan(before_first)) before_first = resident;
+    if (isnan(before_first)) before_first = restart_peak_memory();
     trial t = new_trial(spec);
+    restart_peak_memory(); /* only now has the library let go of a larger case's buffers */
     time_repetition(libskel, &t);
     const double bytes = peak_memory() - before_first;
     free_trial(&t);
