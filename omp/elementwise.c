@@ -47,9 +47,10 @@ static void compute(const run *r, skel_range cells, char *out[SKEL_MAX_FIELDS]) 
     block.global_cols = width;
     block.step = 0;
     block.streams = r->streams;
+    block.may_repeat = false;
     while (cells.begin < cells.end) {
         block.rows = 1;
-        block.cols = skel_length(cells);
+        block.cols = skel_lesser(skel_length(cells), (int64_t)1 << 31);
         block.row = 0;
         block.col = cells.begin;
         if (stage->uses_row_and_col) {

@@ -10,10 +10,12 @@
 enum {
     FEW_LEVELS = 3,  /* up to here memory is the limit, and long rows help its prefetcher */
     ROWS_IN_L1 = 12, /* beyond, strips are this narrow, so that rows are reread from the L1 cache */
+    LEAST_STRIP_GROUPS = 32, /* but not so few vectors that their ends are much of the work */
     LEAST_STRIP_CELLS = 64,
     DEEP_BATCH_ROWS = 48,
     MEMORY_PASS_STEPS = 4, /* reading and writing a cell costs as much as this many light steps */
     PASS_START_CELLS = 80000, /* and waking threads or exchanging halos as much as these cells */
+    DEPTH_WORTH_L3 = 12,      /* up to here, spilling buffers costs less than more passes */
     DEEPEST = 256
 };
 
@@ -31,6 +33,15 @@ static int64_t cell_bytes(const skel_pass *pass) {
     return (int64_t)most;
 }
 
+/* The cells in a vector of the narrowest result. */
+static int64_t largest_group(const skel_pass *pass) {
+    int64_t cells = 1;
+    for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
+        for (int k = 0; k < s->output_count; k++)
+            cells = skel_greater(cells, skel_line_cells((int64_t)s->output[k]->size));
+    return cells;
+}
+
 /* A chain changes between reading and writing memory once a batch, so its batches are longer. */
 static int64_t shallow_batch_rows(const skel_pass *pass) {
     return pass->stage_count > 1
@@ -44,6 +55,10 @@ static int64_t widest_strip(const skel_pass *pass, int64_t levels, int64_t bytes
     if (levels == 1 || (levels <= FEW_LEVELS && pass->extent[SKEL_ROWS] > 1))
         row_bytes =
             skel_machine.l2_bytes * 3 / 4 / (2 * pass->reach[SKEL_ROWS] + shallow_batch_rows(pass));
+    else
+        row_bytes =
+            skel_greater(row_bytes, skel_lesser(LEAST_STRIP_GROUPS * largest_group(pass) * bytes,
+                                                skel_machine.l2_bytes / 32));
     return skel_greater(row_bytes / bytes,
                         skel_greater(LEAST_STRIP_CELLS, 4 * pass->reach[SKEL_COLS]));
 }
@@ -77,7 +92,9 @@ static int64_t largest_slice(skel_range range, int64_t count, int64_t granule) {
 
 static int64_t batch_rows_for(const skel_pass *pass, int64_t levels, int64_t row_bytes) {
     if (skel_settings.tile_rows) return skel_settings.tile_rows;
-    const int64_t least = levels <= FEW_LEVELS ? shallow_batch_rows(pass) : DEEP_BATCH_ROWS;
+    const int64_t least = levels <= FEW_LEVELS ? shallow_batch_rows(pass)
+                                               : skel_clamp(skel_machine.l2_bytes / 4 / row_bytes,
+                                                            1, DEEP_BATCH_ROWS);
     return skel_round_up(skel_greater(skel_machine.l1_bytes / 2 / row_bytes, least),
                          SKEL_TAPS_ROWS);
 }
@@ -117,7 +134,7 @@ static int64_t skew_per_step(const skel_plan *plan) {
 }
 
 /* With k steps a pass, a step costs overhead / k for the pass and overlap * k for cells that are
-   computed in two tiles. The buffers must also stay in the L2 cache. */
+   computed in two tiles. The buffers should also stay in the L2 cache. */
 int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *pass) {
     skel_plan plan;
     choose_tiles(&plan, pass, pass->own, skel_lesser(pass->steps, 32));
@@ -135,7 +152,8 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
     if (!plan.resident) {
         const int64_t step_bytes =
             (pass->reach[SKEL_ROWS] + skew_per_step(&plan)) * tile[SKEL_COLS] * cell_bytes(pass);
-        depth = fmin(depth, (double)skel_machine.l2_bytes / 2 / (double)step_bytes);
+        depth = fmin(depth,
+                     fmax((double)skel_machine.l2_bytes / 2 / (double)step_bytes, DEPTH_WORTH_L3));
     }
     return skel_greater((int64_t)depth, 1);
 }
@@ -160,7 +178,7 @@ static void assign_buffers(skel_plan *plan, int stages, int64_t cols) {
             if (same < s) continue;
             const int64_t pitch = skel_pitch_for(cols, size);
             plan->buffers[plan->buffer_count++] =
-                (skel_buffer){reserve(plan, plan->buffer_rows * pitch * size), pitch, size};
+                (skel_level_buffer){reserve(plan, plan->buffer_rows * pitch * size), pitch, size};
         }
 }
 

@@ -16,7 +16,7 @@
 typedef struct {
     size_t offset; /* in the thread's scratch */
     int64_t pitch, size;
-} skel_buffer;
+} skel_level_buffer;
 
 typedef struct {
     const skel_pass *pass;
@@ -35,7 +35,7 @@ typedef struct {
     int64_t depth_of_levels;        /* rows from the first buffered level up to the last */
     int64_t margin;                 /* columns of a buffer to the left of its strip */
     int buffer_count;
-    skel_buffer buffers[SKEL_MAX_STAGES * SKEL_MAX_FIELDS];
+    skel_level_buffer buffers[SKEL_MAX_STAGES * SKEL_MAX_FIELDS];
     unsigned char buffer_of[SKEL_MAX_STAGES][SKEL_MAX_FIELDS]; /* by stage and result */
 
     /* For an input that cannot be read where it is, because it needs ghosts or halos. */

@@ -75,7 +75,7 @@ static void compute_first_level(const wavefront *w, skel_rect rect, skel_window 
 static void open_buffers(const wavefront *w, int s, int64_t raised, skel_window out[]) {
     const skel_plan *plan = w->plan;
     for (int k = 0; k < w->pass->stages[s].output_count; k++) {
-        const skel_buffer *buffer = &plan->buffers[plan->buffer_of[s][k]];
+        const skel_level_buffer *buffer = &plan->buffers[plan->buffer_of[s][k]];
         out[k] = (skel_window){w->scratch + buffer->offset,
                                w->top + raised,
                                w->tile.cols.begin - plan->margin,
@@ -128,7 +128,7 @@ static void advance(wavefront *w, skel_range rows) {
 /* Moves the rows that are still needed to the start of the buffers. */
 static void slide(wavefront *w, int64_t new_top) {
     const skel_plan *plan = w->plan;
-    for (const skel_buffer *b = plan->buffers; b < plan->buffers + plan->buffer_count; b++) {
+    for (const skel_level_buffer *b = plan->buffers; b < plan->buffers + plan->buffer_count; b++) {
         const int64_t row_bytes = b->pitch * b->size;
         memmove(w->scratch + b->offset, w->scratch + b->offset + (new_top - w->top) * row_bytes,
                 (size_t)((plan->live_rows - plan->batch_rows) * row_bytes));

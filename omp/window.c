@@ -19,6 +19,7 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
         block.in_pitch[k] = in[k].pitch;
     }
     block.streams = out->streams;
+    block.may_repeat = true;
     for (int k = 0; k < stage->output_count; k++) {
         block.out[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
         block.out_pitch[k] = out[k].pitch;

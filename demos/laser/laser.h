@@ -15,12 +15,11 @@ SKEL_INLINE uint32_t laser_cell_alone(uint32_t cell, uint32_t bits, laser_rule r
     return laser_pump(cell, bits, rule);
 })
 
-/* An element is two cells side by side, as two draws cost no more than one. `left` has a radius
-   only to get the loop of a stencil, which leaves no cell of a row to scalar code. */
+/* An element is two cells side by side, as two draws cost no more than one. */
 SKEL_FN(uint32_t, laser_pair_alone,
-        (around(uint32_t, left, 0, 1), in(uint32_t, right), random(r), param(laser_rule, rule),
+        (in(uint32_t, left), in(uint32_t, right), random(r), param(laser_rule, rule),
          out(uint32_t, new_right), out(uint8_t, left_photons), out(uint8_t, right_photons)), {
-    const uint32_t new_left = laser_cell_alone(skel_at(left, 0), skel_random_bits(r, 0), rule);
+    const uint32_t new_left = laser_cell_alone(left, skel_random_bits(r, 0), rule);
     *new_right = laser_cell_alone(right, skel_random_bits(r, 1), rule);
     *left_photons = (uint8_t)laser_photons(new_left, rule);
     *right_photons = (uint8_t)laser_photons(*new_right, rule);

@@ -3,10 +3,8 @@
 #include "demos/laser/singles.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { WORD_BITS = 32, BATCH_STEPS = 1024 };
-static const char STRIP_SETTING[] = "SKEL_TILE_COLS";
 
 /* clang-format off */
 SKEL_CODE(
@@ -111,15 +109,11 @@ void laser_free(laser_lattice *lattice) {
 
 static void iterate(laser_lattice *lattice, int64_t steps, const skel_series_spec *series) {
     const laser_form *form = lattice->form;
-    /* The usual strips fit the L1 cache. Drawing random numbers takes longer than reading from L2,
-       so wider ones, which overlap less, are faster. */
-    const bool widens = form->pack && !getenv(STRIP_SETTING);
-    if (widens) skel_configure(STRIP_SETTING, "2048");
     skel_iterate(
         skel_fields(lattice->words[0], second_field(lattice)),
         skel_chain(form->alone(lattice->seed, lattice->rule), form->emission(lattice->rule)), steps,
         .border = SKEL_WRAP, .first_step = lattice->steps, .series = series);
-    if (widens) skel_configure(STRIP_SETTING, NULL);
+
     lattice->steps += steps;
 }
 

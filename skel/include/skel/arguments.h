@@ -111,7 +111,7 @@
 #define SKEL_PASS_FLAT(T, i, a, b, S)  ~, (, skel_index_##i + skel_j)
 #define SKEL_PASS_GRID(T, i, j, b, S)  ~, (, skel_index_##i, skel_index_##j + skel_j)
 #define SKEL_PASS_STEP(T, t, a, b, S)  ~, (, skel_index_##t)
-#define SKEL_PASS_RANDOM(T, r, a, b, S) ~, (, skel_random_at(skel_key_##r, skel_index_##r + skel_j))
+#define SKEL_PASS_RANDOM(T, r, a, b, S) ~, (, skel_random_at(skel_key_##r, skel_index_##r, (uint32_t)skel_j))
 #define SKEL_PASS_PARAM(T, x, a, b, S) ~, (, skel_bound.x)
 #define SKEL_PASS_WHOLE(T, x, a, b, S)                                                             \
     ~, (, (T const *)skel_whole_##x##_.cells, skel_whole_##x##_.rows, skel_whole_##x##_.cols)

@@ -25,14 +25,15 @@ typedef struct {
     int64_t global_cols, step;
     const void *bound; /* the function's parameters */
     const skel_whole *whole;
-    bool streams; /* the results will not be read while they could still be in cache */
+    bool streams;    /* the results will not be read while they could still be in cache */
+    bool may_repeat; /* a cell may be computed twice, as it may if the block streams */
     const void *in[SKEL_MAX_FIELDS];
     void *out[SKEL_MAX_FIELDS];
     int64_t in_pitch[SKEL_MAX_FIELDS], out_pitch[SKEL_MAX_FIELDS];
 } skel_block;
 
-/* A loop writes its rows from top to bottom. An output may be exactly an input, unless the function
-   reads neighbours or the block streams; in those cases a cell may be computed twice. */
+/* A loop writes its rows, of fewer than 2^32 cells, from top to bottom. An output may be exactly an
+   input, unless cells may be computed twice. In a stencil they always may. */
 typedef void skel_loop(const skel_block *block);
 
 typedef enum {

@@ -82,6 +82,12 @@
     skel_store_##isa(skel_results + skel_from, skel_held, sizeof skel_held, skel_streams);         \
     SKEL_FOR_ARGS_OF(STORE, skel_store_##isa, args) }
 
+#define SKEL_HELD_GROUPS(isa, R, name, args, streaming)                                            \
+    for (; skel_from < skel_end; skel_from += skel_group) {                                        \
+        SKEL_FOR_ARGS(PREFETCH, args)                                                              \
+        SKEL_HELD_GROUP(isa, R, name, args, streaming)                                             \
+    }
+
 #define SKEL_GENERAL_LOOP(isa, target, vector_bytes, R, name, args)                                \
     SKEL_LOOP target void skel_loop_##name##_##isa(const skel_block *restrict skel_job) {          \
         SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
@@ -91,7 +97,8 @@
                        #name " may have 8 inputs, 8 results and 4 whole containers at most");      \
         void *const *const skel_outs = skel_job->out;                                              \
         enum { skel_is_stencil = (0 SKEL_FOR_ARGS(IS_STENCIL, args)) != 0 };                              \
-        const bool skel_streaming = skel_job->streams && skel_n >= skel_group;                     \
+        const bool skel_overlaps = (skel_job->streams || skel_job->may_repeat) && skel_n >= skel_group; \
+        const bool skel_streaming = skel_job->streams && skel_overlaps;                     \
         if (skel_is_stencil && !skel_streaming && skel_n >= skel_group) {                          \
             skel_stencil_loop_##name##_##isa(skel_job, skel_outs[0], skel_outs[1], skel_outs[2],   \
                 skel_outs[3], skel_outs[4], skel_outs[5], skel_outs[6], skel_outs[7]);             \
@@ -99,23 +106,17 @@
         }                                                                                          \
         for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
             SKEL_ROW_PREAMBLE(R, args)                                                             \
-            int64_t skel_from = 0;                                                                 \
-            const int64_t skel_lead = skel_streaming ? SKEL_LEAD(R, skel_results) : 0;             \
-            const int64_t skel_end = skel_n - ((skel_n - skel_lead) & (skel_group - 1));           \
-            if (skel_streaming) {                                                                  \
-                for (skel_from = skel_lead; skel_from < skel_end; skel_from += skel_group) {       \
-                    SKEL_FOR_ARGS(PREFETCH, args)                                                  \
-                    SKEL_HELD_GROUP(isa, R, name, args, true)                                      \
-                }                                      \
-                for (int skel_edge = skel_lead == 0; skel_edge <= (skel_end < skel_n); skel_edge++) { \
+            int64_t skel_from = skel_overlaps ? SKEL_LEAD(R, skel_results) : 0;                    \
+            const int skel_first_edge = skel_from == 0;                                            \
+            const int64_t skel_end = skel_n - ((skel_n - skel_from) & (skel_group - 1));           \
+            if (skel_streaming) SKEL_HELD_GROUPS(isa, R, name, args, true)                         \
+            else if (!skel_is_stencil) SKEL_HELD_GROUPS(isa, R, name, args, false)                 \
+            if (skel_overlaps) {                                                                   \
+                for (int skel_edge = skel_first_edge; skel_edge <= (skel_end < skel_n); skel_edge++) { \
                     skel_from = skel_edge ? skel_n - skel_group : 0;                               \
                     SKEL_HELD_GROUP(isa, R, name, args, false)                                     \
                 }                                                                                  \
                 continue;                                                                          \
-            }                                                                                      \
-            for (; !skel_is_stencil && skel_from < skel_end; skel_from += skel_group) {            \
-                SKEL_FOR_ARGS(PREFETCH, args)                                                      \
-                SKEL_HELD_GROUP(isa, R, name, args, false)                                         \
             }                                                                                      \
             for (; skel_from < skel_n; skel_from++)                                                \
                 SKEL_CELL(name, args, skel_from, skel_results[skel_j], AFTER)                      \

@@ -56,14 +56,18 @@ SKEL_INLINE skel_words skel_random_key(uint64_t seed, int64_t step) {
     return skel_threefry(skel_words_of(seed), skel_words_of((uint64_t)step), 20);
 }
 
-SKEL_INLINE skel_random skel_random_at(skel_words key, int64_t index) {
-    const skel_random r = {key, skel_words_of((uint64_t)index)};
+/* For the cell `offset` after `index`. Adding in words keeps a loop over offsets in 32-bit lanes.
+ */
+SKEL_INLINE skel_random skel_random_at(skel_words key, int64_t index, uint32_t offset) {
+    skel_random r = {key, skel_words_of((uint64_t)index)};
+    r.counter.low += offset;
+    r.counter.high += r.counter.low < offset;
     return r;
 }
 
 /* What random(r) gives a function, for use outside the skeletons. */
 SKEL_INLINE skel_random skel_random_for(uint64_t seed, int64_t step, int64_t index) {
-    return skel_random_at(skel_random_key(seed, step), index);
+    return skel_random_at(skel_random_key(seed, step), index, 0);
 }
 
 /* 64 bits for each `block`, which has a key of its own. */
