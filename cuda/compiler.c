@@ -56,12 +56,13 @@ static bool refuse_with(const char *log, const skel_recipe *recipe) {
         snprintf(place, sizeof place, "%s:%d", source->file, source->line);
     const char *cause = error ? error + strcspn(error, ":\n") : line;
     cause += strspn(cause, ": ");
-    return skel_refuse("%s does not compile for the GPU: %s: %.*s, in `%.*s`%s", name.text, place,
-                       (int)strcspn(cause, "\n"), cause,
-                       (int)skel_lesser((int64_t)strcspn(quote, "\n"), 200), quote,
-                       memmem(line, (size_t)(line_end - line), "is undefined", 12)
-                           ? "; types and helpers belong in SKEL_CODE(...)"
-                           : "");
+    return skel_refuse(
+        "%s does not compile for the GPU: %s: %.*s, in `%.*s`%s", name.text, place,
+        (int)strcspn(cause, "\n"), cause, (int)skel_lesser((int64_t)strcspn(quote, "\n"), 200),
+        quote,
+        memmem(line, (size_t)(line_end - line), "is undefined", 12)
+            ? "; types, constants and helpers belong in SKEL_CODE(...), and a variable in a param"
+            : "");
 }
 
 static void take_image(nvrtcProgram program, bool as_ptx, skel_binary *binary) {

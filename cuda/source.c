@@ -54,6 +54,9 @@ static int open_unit(writer *w, const skel_unit *unit, const skel_source *source
          (d = next_code(unit, w->units[number].written_up_to, source->order));) {
         const skel_origin origin = {d->file, d->line};
         skel_write_origin(w->out, origin);
+        if (skel_defines_variable(d->text))
+            put(w, "static_assert(false, \"a GPU would not see changes to a variable in SKEL_CODE: "
+                   "make it const, or a param\");\n");
         skel_translate(w->out, d->text, &origin);
         w->units[number].written_up_to = d->order;
     }

@@ -60,15 +60,41 @@ static const char *const RESPELT[][2] = {
     {"register", ""},        {"__extension__", ""},
     {"__auto_type", "auto"}, {"typeof", "__typeof__"}};
 
-static token closing_parenthesis(token opening) {
+/* The bracket that closes `opening`, which is ( or {. */
+static token closing(token opening) {
+    const char open = *opening.start, close = open == '(' ? ')' : '}';
     token t = opening;
-    for (int depth = 0; *t.start && (depth += is(t, "(") - is(t, ")")) > 0;) t = token_at(t.end);
+    for (int depth = 0; *t.start && (depth += (*t.start == open) - (*t.start == close)) > 0;)
+        t = token_at(t.end);
     return t;
+}
+
+bool skel_defines_variable(const char *text) {
+    bool is_constant = false, has_name = false, has_parameters = false, is_initialised = false;
+    token previous = {"", ""};
+    for (token t = token_at(text); *t.start; previous = t, t = token_at(t.end)) {
+        const bool ends_function = is(t, "{") && has_parameters && !is_initialised;
+        if (is(t, ";") && has_name && !is_constant && !has_parameters) return true;
+        if (is(t, ";") || ends_function)
+            is_constant = has_name = has_parameters = is_initialised = false;
+        else if (is(t, "("))
+            has_parameters |=
+                !is_initialised && !is_one_of(previous, "__attribute__ _Alignas __typeof__ typeof");
+        else if (is(t, "="))
+            is_initialised = true;
+        else if (is_one_of(t, "const typedef"))
+            is_constant = true;
+        else if (is_word_character(*t.start))
+            has_name |= !is_one_of(t, "struct union enum __attribute__") &&
+                        !is_one_of(previous, "struct union enum");
+        if (is(t, "(") || is(t, "{")) t = closing(t);
+    }
+    return false;
 }
 
 /* `(...) {` begins a compound literal unless it ends a declarator or the head of a statement. */
 static bool opens_literal(token previous, token t) {
-    if (!is(t, "(") || !is(token_at(closing_parenthesis(t).end), "{")) return false;
+    if (!is(t, "(") || !is(token_at(closing(t).end), "{")) return false;
     return !is_word_character(*previous.start) || is_one_of(previous, "return else sizeof");
 }
 
@@ -121,13 +147,13 @@ static void translate_range(FILE *out, const char *text, const char *end,
         } else if (is(t, "_Pragma")) {
             const token pragma = token_at(token_at(t.end).end);
             if (strncmp(pragma.start, "\"GCC unroll", 11) == 0) fputs("_Pragma(\"unroll\")", out);
-            t = closing_parenthesis(token_at(t.end));
+            t = closing(token_at(t.end));
         } else if (opens_literal(previous, t)) {
-            const token closing = closing_parenthesis(t);
+            const token last = closing(t);
             fputs(" skel_literal<", out);
-            translate_range(out, t.end, closing.start, NULL);
+            translate_range(out, t.end, last.start, NULL);
             fputc('>', out);
-            t = closing;
+            t = last;
         } else if (is_word_character(*t.start) && !isdigit((unsigned char)*t.start)) {
             write_word(out, previous, t);
         } else {

@@ -1,8 +1,10 @@
 #include "dist/draft.h"
 
 #include "dist/error.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,14 +13,43 @@
 
 static bool refuse_by_errno(void) { return skel_refuse("%s", strerror(errno)); }
 
+/* A draft is named after its host and process, so that one whose process was killed can be told. */
+static skel_phrase name_prefix(void) {
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    return skel_say(".skel-%s-", host);
+}
+
+/* Each folder is searched when a run of writes to it begins. */
+static void remove_abandoned(const char *folder, const char *prefix) {
+    static char searched[PATH_MAX];
+    if (strcmp(searched, folder) == 0) return;
+    snprintf(searched, sizeof searched, "%s", folder);
+    DIR *entries = opendir(folder);
+    if (!entries) return;
+    for (const struct dirent *entry; (entry = readdir(entries));) {
+        if (strncmp(entry->d_name, prefix, strlen(prefix)) != 0) continue;
+        char *rest;
+        const long process = strtol(entry->d_name + strlen(prefix), &rest, 10);
+        const bool is_draft = process > 0 && *rest == '.' &&
+                              strcmp(rest + 1 + strspn(rest + 1, "0123456789"), ".part") == 0;
+        if (is_draft && kill((pid_t)process, 0) != 0 && errno == ESRCH)
+            unlinkat(dirfd(entries), entry->d_name, 0);
+    }
+    closedir(entries);
+}
+
 static int create_beside(skel_draft *draft) {
     const char *slash = strrchr(draft->target, '/');
     const size_t folder_length = slash ? (size_t)(slash - draft->target) + 1 : 0;
+    const skel_phrase prefix = name_prefix();
+    *(char *)mempcpy(draft->path, draft->target, folder_length) = '\0';
+    remove_abandoned(slash ? draft->path : ".", prefix.text);
     for (int attempt = 0;; attempt++) {
-        const skel_phrase name = skel_say(".skel-%d-%d.part", getpid(), attempt);
+        const skel_phrase name = skel_say("%s%d.%d.part", prefix.text, getpid(), attempt);
         errno = ENAMETOOLONG;
         if (folder_length + sizeof name.text > sizeof draft->path) return -1;
-        memcpy(mempcpy(draft->path, draft->target, folder_length), name.text, sizeof name.text);
+        memcpy(draft->path + folder_length, name.text, sizeof name.text);
         const int file = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (file >= 0 || errno != EEXIST) return file;
     }

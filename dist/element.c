@@ -3,6 +3,7 @@
 #include "dist/geometry.h"
 #include <complex.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FOR_NUMBERS(apply)                                                                         \
@@ -18,12 +19,16 @@
 const skel_kind_facts skel_kinds[SKEL_KIND_COUNT] = {[SKEL_STRUCT] = {.letter = 'V'},
                                                      FOR_NUMBERS(FACTS)};
 
-#define AS_MEMBER(kind, T, letter) [kind] = {NULL, kind, 0, sizeof(T)},
+#define AS_MEMBER(kind, T, letter) [kind] = {NULL, kind, 0, sizeof(T), _Alignof(T)},
 static const skel_member lone_members[SKEL_KIND_COUNT] = {FOR_NUMBERS(AS_MEMBER)};
 
 skel_phrase skel_say_type(const skel_type *type) {
     if (type->kind != SKEL_STRUCT) return skel_say("%s", skel_kinds[type->kind].type.name);
-    return skel_say("%s (%zu bytes)", type->name ? type->name : "a struct", type->size);
+    return skel_say("%s (%zu bytes)",
+                    type->name   ? type->name
+                    : type->size ? "a struct, array or pointer"
+                                 : "void",
+                    type->size);
 }
 
 /* Holds every number exactly: long double has at least 64 bits of mantissa on all targets. */
@@ -78,7 +83,8 @@ double skel_as_double(skel_kind kind, const void *bytes) {
     return (double)creall(read_number(kind, bytes));
 }
 
-/* A gap as wide as the alignment of what follows cannot be padding. */
+/* A gap as wide as the alignment of what follows cannot be padding. At the edge of an inner struct,
+   all that is known is that its alignment is at most the whole's. */
 static void check_members(const skel_type *type, skel_layout layout) {
     size_t end = 0;
     for (const skel_member *m = layout.members; m < layout.members + layout.count; m++) {
@@ -86,7 +92,9 @@ static void check_members(const skel_type *type, skel_layout layout) {
             skel_fail("SKEL_MEMBERS(%s, ...) lists %s, which is not a number or an array of them; "
                       "list its parts, as in %s.x or %s[0]",
                       type->name, m->name, m->name, m->name);
-        const size_t alignment = (size_t)skel_lowest_bit((int64_t)(m->offset | type->alignment));
+        const bool is_inner =
+            strchr(m->name, '.') || (m > layout.members && strchr(m[-1].name, '.'));
+        const size_t alignment = is_inner ? type->alignment : m->alignment;
         if (m->offset < end || m->offset - end >= alignment)
             skel_fail(
                 "SKEL_MEMBERS(%s, ...) must list every member in order, but goes wrong before %s",
@@ -97,12 +105,27 @@ static void check_members(const skel_type *type, skel_layout layout) {
         skel_fail("SKEL_MEMBERS(%s, ...) leaves out the last member", type->name);
 }
 
+/* Finds a member that is small enough to pass for padding. */
+static void check_padding(const skel_type *type, const skel_declaration *list) {
+    char *memory = skel_allocate(1, type->size + type->alignment);
+    char *element = memset(memory + -(uintptr_t)memory % type->alignment, 1, type->size);
+    list->clear_padding(element);
+    for (int k = 0; k < list->member_count; k++)
+        memset(element + list->members[k].offset, 0, list->members[k].bytes);
+    const char *unlisted = memchr(element, 1, type->size);
+    const ptrdiff_t offset = unlisted ? unlisted - element : -1;
+    free(memory);
+    if (offset >= 0)
+        skel_fail("SKEL_MEMBERS(%s, ...) leaves out the member at byte %td", type->name, offset);
+}
+
 skel_layout skel_layout_of(const skel_type *type) {
     if (type->kind != SKEL_STRUCT) return (skel_layout){&lone_members[type->kind], 1};
     for (const skel_declaration *d = type->unit->declarations; d; d = d->next) {
         if (!d->type_name || strcmp(d->type_name, type->name) != 0) continue;
         const skel_layout layout = {d->members, d->member_count};
         check_members(type, layout);
+        check_padding(type, d);
         return layout;
     }
     skel_fail("to tell numbers from padding, write SKEL_MEMBERS(%s, first, second, ...) after the "

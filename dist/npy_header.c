@@ -113,8 +113,11 @@ static bool is_struct(const char *text, const skel_type *type) {
     write_type(stream, type);
     fclose(stream);
     char *wanted = squeezed(written, size);
-    const bool same = strcmp(text, wanted) == 0 ||
-                      skel_refuse("it holds %.1000s, but %s is %.1000s", text, type->name, wanted);
+    const bool same =
+        strcmp(text, wanted) == 0 ||
+        skel_refuse(
+            "it holds %.1000s, but %s is %.1000s; padding counts, so use a dtype with align=True",
+            text, type->name, wanted);
     free(wanted);
     free(written);
     return same;

@@ -40,6 +40,8 @@ static bool set_axis(skel_program *program, skel_input *input, int axis,
     const bool exists = axis == SKEL_COLS || program->model->shape.dims > 1;
     for (int end = SKEL_LOW; end <= SKEL_HIGH; end++) {
         const skel_border *own = choice->side[axis][end];
+        if (own->stray || choice->border->stray)
+            skel_fail("a border cannot be a plain number; write skel_constant(number)");
         if (!exists && own->rule)
             skel_fail("an array has no %s border, only a left and a right", side_names[axis][end]);
         set_side(program, &sides[end], own->rule || !exists ? own : choice->border, input->type);

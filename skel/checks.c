@@ -19,6 +19,14 @@ void skel_check_alike(const skel_data *model, const skel_data *data) {
     if (model->team != data->team) skel_fail("the containers belong to different teams");
 }
 
+void skel_check_room(const void *place, size_t capacity, int64_t count, size_t size,
+                     const char *what) {
+    if (count == 0) return;
+    if (!place) skel_fail("%s is NULL", what);
+    if (capacity / size < (size_t)count)
+        skel_fail("%s has room for %zu values, but %ld are needed", what, capacity / size, count);
+}
+
 void skel_check_type(const skel_data *data, const skel_type *type, const char *what) {
     if (!skel_same_type(&data->type, type))
         skel_fail("types differ: the container holds %s, but %s is %s",

@@ -20,6 +20,10 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
 /* The container must have the shape and team of `model`. */
 void skel_check_alike(const skel_data *model, const skel_data *data);
 
+/* `place` must have room for `count` items of `size` bytes, as far as its capacity is known. */
+void skel_check_room(const void *place, size_t capacity, int64_t count, size_t size,
+                     const char *what);
+
 /* The container's elements must be of `type`, which is that of `what`. */
 void skel_check_type(const skel_data *data, const skel_type *type, const char *what);
 

@@ -129,29 +129,34 @@ void skel_view_end_at(const skel_site *site, skel_data *data) {
 }
 
 /* `span` is the first row and the count, or NULL for all rows. */
-static skel_range checked_rows(const skel_data *data, const int64_t *span, const skel_type *type,
+static skel_range checked_rows(const skel_data *data, const int64_t *span, skel_buffer facts,
                                const void *buffer) {
-    if (type->size) skel_check_type(data, type, "the buffer");
+    if (facts.item_is_array && facts.element_kind != SKEL_STRUCT)
+        facts.item = skel_kinds[facts.element_kind].type;
+    else if (facts.item_is_array && facts.item.size % data->type.size == 0)
+        facts.item.size = data->type.size;
+    if (facts.item.size) skel_check_type(data, &facts.item, "the buffer");
     if (span && (span[0] < 0 || span[1] < 0 || span[1] > data->shape.rows - span[0]))
         skel_fail("%ld rows from row %ld are outside the shape %s", span[1], span[0],
                   skel_say_shape(data->shape).text);
     const skel_range rows =
         span ? (skel_range){span[0], span[0] + span[1]} : (skel_range){0, data->shape.rows};
-    if (!buffer && data->team->rank == 0 && skel_length(rows) * data->row_bytes > 0)
-        skel_fail("the buffer is NULL");
+    if (data->team->rank == 0)
+        skel_check_room(buffer, facts.capacity, skel_length(rows) * data->shape.cols,
+                        data->type.size, "the buffer");
     return rows;
 }
 
-void skel_scatter_at(const skel_site *site, skel_data *data, const int64_t *span, skel_type type,
+void skel_scatter_at(const skel_site *site, skel_data *data, const int64_t *span, skel_buffer facts,
                      const void *buffer) {
     enter_with(site, data, SKEL_OVERWRITE);
-    skel_data_scatter(data, checked_rows(data, span, &type, buffer), buffer);
+    skel_data_scatter(data, checked_rows(data, span, facts, buffer), buffer);
 }
 
-void skel_gather_at(const skel_site *site, skel_data *data, const int64_t *span, skel_type type,
+void skel_gather_at(const skel_site *site, skel_data *data, const int64_t *span, skel_buffer facts,
                     void *buffer) {
     enter_with(site, data, SKEL_READ);
-    skel_data_gather(data, checked_rows(data, span, &type, buffer), buffer);
+    skel_data_gather(data, checked_rows(data, span, facts, buffer), buffer);
 }
 
 bool skel_save_at(const skel_site *site, skel_data *data, const char *path, bool fatal) {

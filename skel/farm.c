@@ -37,12 +37,14 @@ static farm open_farm(skel_team *team, int group_size, int64_t count) {
     return f;
 }
 
-void skel_farm_at(const skel_site *site, void *results, size_t size, int64_t count,
+void skel_farm_at(const skel_site *site, void *results, skel_buffer facts, int64_t count,
                   const skel_farming *call) {
     skel_team *team = skel_enter(site);
     if (count < 0) skel_fail("the number of tasks, %ld, is negative", count);
     if (!call->function) skel_fail("the task function is NULL");
-    if (!results && count > 0) skel_fail("the place for the results is NULL");
+    const size_t size = facts.item.size;
+    if (size == 0) skel_fail("the results must be given by a pointer to their type, not to void");
+    skel_check_room(results, facts.capacity, count, size, "the place for the results");
     if (call->group_size < 0)
         skel_fail(".group_size is %d, but must be 1 or more", call->group_size);
     if (count == 0) return;

@@ -1,17 +1,19 @@
 #include "skel/series.h"
 
+#include "skel/checks.h"
 #include <string.h>
 
 enum { MOST_TREE_BYTES = 2 << 20, ALWAYS_AFFORDABLE_BYTES = 8 << 20, VALUES_AT_ONCE = 1024 };
 
 void skel_recorder_check(skel_recorder *recorder, skel_program *iteration,
-                         const skel_series_spec *series) {
-    if (!series->results) skel_fail("the place for the series is NULL");
+                         const skel_series_spec *series, int64_t steps) {
     const int fields = (int)skel_clamp(skel_count_inputs(&series->fn, iteration->state_count), 1,
                                        iteration->state_count);
     skel_data *inputs[SKEL_MAX_FIELDS + 1] = {0};
     memcpy(inputs, iteration->outputs, (size_t)fields * sizeof *inputs);
-    skel_fold_program_set(&recorder->fold, inputs, &series->fn, series->op, &series->type);
+    skel_fold_program_set(&recorder->fold, inputs, &series->fn, series->op, &series->facts.item);
+    skel_check_room(series->results, series->facts.capacity, steps, series->facts.item.size,
+                    "the place for the series");
     const skel_program *program = &recorder->fold.program;
     iteration->host_only |= program->host_only;
     if (program->stage_count) skel_program_add_helper(iteration, program->stages);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* Checks the series against the iteration, which it may confine to the CPU. */
 void skel_recorder_check(skel_recorder *recorder, skel_program *iteration,
-                         const skel_series_spec *series);
+                         const skel_series_spec *series, int64_t steps);
 
 /* Sets the probe of each part. Returns the most steps a pass whose values are worth the memory. */
 int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts, const skel_pass *pass);

@@ -110,7 +110,7 @@ skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const s
     check_counts(call);
 
     skel_recorder series, *recorder = call->series ? &series : NULL;
-    if (recorder) skel_recorder_check(recorder, &program, call->series);
+    if (recorder) skel_recorder_check(recorder, &program, call->series, call->steps);
 
     if (call->tolerance > 0 || call->every || call->residual.form || is_given(&call->residual_op))
         return iterate_measuring(&program, recorder, call);

@@ -18,6 +18,7 @@ struct rle_reader {
     int ahead;    /* the next character */
     int64_t line;
     rle_header header;
+    bool has_header;
     int64_t row, col, length; /* the latest run of live cells; `length` is 0 after the last */
     int64_t top, left;        /* the pattern's place on the board */
 };
@@ -101,6 +102,9 @@ static bool next_run(rle_reader *in) {
         const int64_t count = read_count(in);
         switch (in->ahead) {
         case EOF:
+            if (in->has_header)
+                REFUSE(in, "the file ends without the closing '!'; is it truncated?");
+            return false;
         case '!': return false;
         case 'b':
         case 'B':
@@ -125,14 +129,14 @@ static bool next_run(rle_reader *in) {
 
 /* Reads the pattern for its extent, then goes back. With no header at all, only live cells and a
    closing '!' show that the file is RLE and not some other format. */
-static void measure(rle_reader *in, bool has_header) {
+static void measure(rle_reader *in) {
     rle_reader scout = *in;
     const long start = ftell(in->stream);
     while (next_run(&scout)) {
         if (scout.col + scout.length > in->header.cols) in->header.cols = scout.col + scout.length;
         if (scout.row >= in->header.rows) in->header.rows = scout.row + 1;
     }
-    if (!has_header && (scout.ahead != '!' || in->header.rows == 0))
+    if (!in->has_header && (scout.ahead != '!' || in->header.rows == 0))
         demo_fail("%s is not an RLE pattern: it has no line like 'x = 3, y = 2'", in->path);
     if (start < 0 || fseek(in->stream, start, SEEK_SET)) fail_to_read(in);
 }
@@ -144,9 +148,9 @@ static void read_header(rle_reader *in) {
     for (const char *mark = "\xef\xbb\xbf"; *mark && in->ahead == (unsigned char)*mark; mark++)
         advance(in);
     skip_filler(in);
-    const bool has_header = tolower(in->ahead) == 'x';
-    if (has_header) read_size_line(in);
-    if (in->header.rows == 0 || in->header.cols == 0) measure(in, has_header);
+    in->has_header = tolower(in->ahead) == 'x';
+    if (in->has_header) read_size_line(in);
+    if (in->header.rows == 0 || in->header.cols == 0) measure(in);
 }
 
 rle_reader *rle_open(const char *path, rle_header *header) {

@@ -11,7 +11,7 @@ compiles() {
 #include <skel.h>
 typedef struct { char bytes[300]; } large;
 SKEL_FN(float, slip, ($1), { return $2; })
-void use(skel_data *a) { skel_stencil(a, slip(${bound:-}), a); }
+void use(skel_data *a) { ${call:-skel_stencil(a, slip(${bound:-}), a)}; }
 END
 }
 
@@ -31,5 +31,9 @@ check "a plain C parameter" refused 'each argument of SKEL_FN' 'float x' 0
 check "around without a radius" refused 'needs a radius' 'around(float, u)' 0
 check "a negative radius" refused '0 or more' 'around(float, u, -1)' 0
 bound='(large){{0}}' check "too large a parameter" refused '256 bytes' 'param(large, p)' 0
+call='skel_stencil(a, slip(), a, .left = 0.5)' check "a plain number as a border" \
+    refused '' 'around(float, u, 1)' 0
+call='skel_iterate(a, slip(), a, 10)' check "a container in place of the steps" \
+    refused 'unary' 'around(float, u, 1)' 0
 check "-ffast-math" refused 'ffast-math' 'in(float, x)' x -ffast-math
 summarise

@@ -58,6 +58,8 @@ check "a fault within SKEL_CODE" rejects \
     'return amplify(x);' "$at:2: .*gain.*, in .*return gain \* x"
 check "unordered designators" rejects 'SKEL_CODE(typedef struct { float a, b; } pair;)' \
     'pair p = {.b = x, .a = 1}; return p.a + p.b;' "$at:4: .*, in .*\.b = x, \.a = 1"
+check "a variable in SKEL_CODE" rejects 'SKEL_CODE(enum { N = 2 }; static float k[N] = {3};)' \
+    'return k[0] * x;' "$at:2: .*make it const, or a param"
 check "a builtin that the GPU lacks" rejects '' 'return __builtin_powif(x, 3);' "$at:4: .*powif"
 if "${CC%% *}" -x c -fsyntax-only - <<<'_Float16 half;' 2>/dev/null; then
     check "_Float16" rejects '' '_Float16 h = x; return h;' "$at:4: .*, in .[{ ]*_Float16 h = x"

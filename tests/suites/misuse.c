@@ -65,6 +65,51 @@ TEST(member_list_with_a_gap) {
     expect_refused(skel_checksum(container(triple, ARRAY(3))), "SKEL_MEMBERS(triple");
 }
 
+typedef struct {
+    double mass;
+    float x, y;
+    int32_t id;
+} body;
+SKEL_MEMBERS(body, mass, x, id)
+
+TEST(member_list_without_one_that_could_be_padding_elsewhere) {
+    expect_refused(skel_checksum(container(body, ARRAY(3))), "SKEL_MEMBERS(body", "id");
+}
+
+#ifndef __clang__
+typedef struct {
+    double mass;
+    float x, y;
+} last_left_out;
+SKEL_MEMBERS(last_left_out, mass, x)
+
+TEST(member_list_without_one_that_looks_like_padding) {
+    expect_refused(skel_checksum(container(last_left_out, ARRAY(3))), "leaves out", "byte 12");
+}
+#endif
+
+SKEL_FN(float, unchanged, (in(float, x)), { return x; })
+static void idle(int64_t task SKEL_UNUSED, void *result SKEL_UNUSED, void *context SKEL_UNUSED) {}
+
+TEST(arrays_that_are_too_short) {
+    skel_data *const a = container(float, MATRIX(2, 3));
+    float two[2];
+    if (skel_rank() == 0) expect_refused(skel_gather(a, two), "room for 2", "6");
+    expect_refused(skel_iterate(a, unchanged(), 3, .series = skel_series(two, skel_sum)),
+                   "room for 2", "3");
+    expect_refused(skel_farm(two, 5, idle, NULL), "room for 2", "5");
+    expect_refused(skel_farm((void *)two, 2, idle, NULL), "void");
+}
+
+TEST(two_dimensional_buffers_need_the_element_type) {
+    skel_data *const a = container(float, MATRIX(2, 3));
+    const float given[2][3] = {{1, 2, 3}, {4, 5, 6}};
+    int32_t integers[2][3];
+    skel_scatter(a, given);
+    expect_equal(skel_get(float, a, 1, 0), 4);
+    expect_refused(skel_gather(a, integers), "float", "int32_t");
+}
+
 TEST(numbers_that_do_not_fit) {
     skel_data *const bytes = container(uint8_t, ARRAY(3));
     expect_refused(skel_fill(bytes, 256), "256", "uint8");

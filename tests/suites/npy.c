@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 static void check_round_trip(skel_kind kind, skel_shape shape) {
     twin *const x = random_twin(kind, shape);
@@ -225,4 +226,16 @@ TEST(failed_write_keeps_the_old_file) {
     expect_same_file(read_file(path), old);
     expect(!try_save_on_a_full_disk(x, temporary_path("new.npy")));
     expect_equal(remove_temporary_files(), 1);
+}
+
+TEST(a_save_removes_the_drafts_of_dead_processes_only) {
+    char host[64] = "", dead[128], alive[128];
+    gethostname(host, sizeof host - 1);
+    snprintf(dead, sizeof dead, ".skel-%s-%d.0.part", host, INT32_MAX);
+    snprintf(alive, sizeof alive, ".skel-%s-%d.0.part", host, 1);
+    write_file(temporary_path(dead), (contents){1, "x"});
+    write_file(temporary_path(alive), (contents){1, "x"});
+    skel_save(container(float, ARRAY(3)), temporary_path("saved.npy"));
+    expect_equal(read_file(temporary_path(dead)).size, 0);
+    expect_equal(remove_temporary_files(), 2);
 }

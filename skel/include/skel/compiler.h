@@ -50,6 +50,12 @@
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features ",prefer-vector-width=512")))
 #endif
 
+#if __has_builtin(__builtin_clear_padding)
+#define SKEL_CLEAR_PADDING(pointer) __builtin_clear_padding(pointer)
+#else
+#define SKEL_CLEAR_PADDING(pointer) __builtin_memset(pointer, 0, sizeof *(pointer))
+#endif
+
 #define SKEL_INLINE static inline __attribute__((always_inline, unused)) SKEL_TUNED
 #define SKEL_LOOP static __attribute__((flatten, unused)) SKEL_TUNED
 

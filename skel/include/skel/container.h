@@ -59,7 +59,7 @@ typedef struct {
 #define skel_view_end(a) skel_view_end_at(SKEL_SITE("skel_view_end"), a)
 
 /* Collective. Between the container and a buffer on rank 0 (other ranks may pass NULL): all of it,
-   or `count` rows from `first`. The buffer points to the element type. */
+   or `count` rows from `first`. The buffer holds the element type; a 2D array will do. */
 #define skel_scatter(a, buffer) SKEL_MOVE("skel_scatter", skel_scatter_at, a, NULL, buffer)
 #define skel_gather(a, buffer) SKEL_MOVE("skel_gather", skel_gather_at, a, NULL, buffer)
 #define skel_scatter_rows(a, first, count, buffer)                                                 \
@@ -99,12 +99,8 @@ typedef struct {
     skel_set_at(SKEL_SITE("skel_set"), a, SKEL_POSITION(i, j), SKEL_VALUE(value))
 #define SKEL_SPAN(first, count) ((const int64_t[2]){first, count})
 
-/* A pointer to void carries no type to check, and stands as a type of size 0. */
-#define SKEL_POINTEE(p)                                                                            \
-    _Generic((p), void * : (skel_type){0}, const void * : (skel_type){0},                          \
-             default : SKEL_TYPE_OF(*_Generic((p), void * : "", const void * : "", default : (p))))
 #define SKEL_MOVE(call, function, a, span, buffer)                                                 \
-    function(SKEL_SITE(call), a, span, SKEL_POINTEE(buffer), buffer)
+    function(SKEL_SITE(call), a, span, SKEL_BUFFER(buffer), buffer)
 
 SKEL_API skel_data *skel_new_at(const skel_site *site, skel_type type, skel_shape shape,
                                 bool fatal);
@@ -122,9 +118,9 @@ SKEL_API void skel_set_at(const skel_site *site, skel_data *data, skel_position 
 SKEL_API void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes);
 SKEL_API void skel_view_end_at(const skel_site *site, skel_data *data);
 SKEL_API void skel_scatter_at(const skel_site *site, skel_data *data, const int64_t *span,
-                              skel_type type, const void *buffer);
+                              skel_buffer facts, const void *buffer);
 SKEL_API void skel_gather_at(const skel_site *site, skel_data *data, const int64_t *span,
-                             skel_type type, void *buffer);
+                             skel_buffer facts, void *buffer);
 SKEL_API void skel_print_at(const skel_site *site, skel_data *data);
 SKEL_API uint64_t skel_checksum_at(const skel_site *site, skel_data *data);
 SKEL_API bool skel_save_at(const skel_site *site, skel_data *data, const char *path, bool fatal);

@@ -3,6 +3,7 @@
 #define SKEL_FARM_H
 
 #include "runtime.h"
+#include "type.h"
 
 /* Runs on every rank of one group, whose team is then current, so it may make containers and use
    any skeleton. `result` starts as zeros, and that of the group's first rank counts. */
@@ -16,13 +17,14 @@ typedef struct {
 } skel_farming;
 
 /* Collective. skel_farm(results, count, function, context, options...) runs tasks 0 to count - 1
-   and gives every rank all their results, in order. Meanwhile the containers of the calling team
-   can only be viewed, and those that tasks leave behind are freed. */
+   and gives every rank all their results, in order. `results` points to their type. Meanwhile the
+   containers of the calling team can only be viewed, and those that tasks leave behind are freed.
+ */
 #define skel_farm(results, count, ...)                                                             \
-    skel_farm_at(SKEL_SITE("skel_farm"), results, sizeof *(results), count,                        \
+    skel_farm_at(SKEL_SITE("skel_farm"), results, SKEL_BUFFER(results), count,                     \
                  &(const skel_farming){.function = __VA_ARGS__})
 
-SKEL_API void skel_farm_at(const skel_site *site, void *results, size_t size, int64_t count,
+SKEL_API void skel_farm_at(const skel_site *site, void *results, skel_buffer facts, int64_t count,
                            const skel_farming *call);
 
 #endif

@@ -37,10 +37,11 @@
 
 /* skel_iterate(state, function(...), steps, inputs..., options...) replaces the state by
    function(state, inputs), `steps` times, and returns a skel_progress. The result always equals
-   that many single sweeps. The options are the members of skel_iteration. */
+   that many single sweeps. The options are the members of skel_iteration. The plus makes a
+   container in place of the count a compile error. */
 #define skel_iterate(state, fn, ...)                                                               \
     skel_iterate_at(SKEL_SITE("skel_iterate"), SKEL_OUTPUTS(state), (const skel_fn[1]){fn},        \
-                    &(const skel_iteration){.steps = __VA_ARGS__})
+                    &(const skel_iteration){.steps = +__VA_ARGS__})
 
 #define SKEL_INPUTS                                                                                \
     skel_data *input0, *input1, *input2, *input3, *input4, *input5, *input6, *input7;              \
@@ -57,11 +58,11 @@
    and skel_fold would give it. Every rank gets them when the call returns. Valid until the
    enclosing block ends. */
 #define skel_series(results, ...)                                                                  \
-    (&(const skel_series_spec){results, SKEL_TYPE_OF(*(results)), .op = __VA_ARGS__})
+    (&(const skel_series_spec){results, SKEL_BUFFER(results), .op = __VA_ARGS__})
 
 typedef struct {
     void *results;
-    skel_type type;
+    skel_buffer facts;
     skel_op op;
     skel_fn fn;
 } skel_series_spec;

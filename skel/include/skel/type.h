@@ -27,7 +27,7 @@ typedef enum {
 typedef struct {
     const char *name;
     skel_kind kind;
-    size_t offset, bytes;
+    size_t offset, bytes, alignment;
 } skel_member;
 
 /* One SKEL_CODE (with `text`), SKEL_MEMBERS (with `type_name`), function or operator. */
@@ -38,6 +38,7 @@ typedef struct skel_declaration {
     const char *text, *type_name;
     const skel_member *members;
     int member_count;
+    void (*clear_padding)(void *element); /* clears all of it if the compiler cannot tell */
     const struct skel_fn_info *function;
     const struct skel_op_info *op;
     struct skel_declaration *next;
@@ -68,6 +69,14 @@ typedef struct {
     const void *bytes;
 } skel_value;
 
+/* What the compiler knows of a pointer that a program passes. */
+typedef struct {
+    skel_type item; /* what it points to; of size 0 for void */
+    bool item_is_array;
+    skel_kind element_kind; /* of such an array */
+    size_t capacity;        /* in bytes; SIZE_MAX if unknown */
+} skel_buffer;
+
 /* clang-format off */
 #define SKEL_KIND_CASES(star)                                                                      \
     bool star: SKEL_BOOL,                                                                          \
@@ -81,7 +90,8 @@ typedef struct {
     double star: SKEL_DOUBLE,       double _Complex star: SKEL_DOUBLE_COMPLEX
 #define SKEL_KIND(T) _Generic(*(T *)0, SKEL_KIND_CASES(), default: SKEL_STRUCT)
 #define SKEL_MEMBER_KIND(member)                                                                   \
-    _Generic((member), SKEL_KIND_CASES(), SKEL_KIND_CASES(*), default: SKEL_STRUCT)
+    _Generic((member), SKEL_KIND_CASES(), SKEL_KIND_CASES(*), SKEL_KIND_CASES(const *),            \
+             default: SKEL_STRUCT)
 #define SKEL_TYPE_INIT(T, name) {SKEL_KIND(T), _Alignof(T), sizeof(T), name, &skel_this_unit}
 /* clang-format on */
 
@@ -91,6 +101,14 @@ _Static_assert(sizeof(long) == 8, "libskel needs a 64-bit target");
 #define SKEL_TYPE_OF(...) ((skel_type)SKEL_TYPE_INIT(__typeof__(__VA_ARGS__), NULL))
 #define SKEL_VALUE(...)                                                                            \
     ((skel_value){SKEL_TYPE_OF(__VA_ARGS__), (__typeof__(__VA_ARGS__)[1]){__VA_ARGS__}})
+
+/* clang-format off */
+#define SKEL_BUFFER(p) SKEL_BUFFER_OF(p, (*_Generic((p), void *: "", const void *: "", default: (p))))
+#define SKEL_BUFFER_OF(p, item) ((skel_buffer){                                                    \
+    _Generic((p), void *: (skel_type){0}, const void *: (skel_type){0}, default: SKEL_TYPE_OF(item)), \
+    !__builtin_types_compatible_p(__typeof__(item), __typeof__((void)0, item)),                    \
+    SKEL_MEMBER_KIND(item), __builtin_object_size(p, 0)})
+/* clang-format on */
 
 #define SKEL_DECLARE(number, ...) SKEL_DECLARE_(number, __VA_ARGS__)
 #define SKEL_DECLARE_(number, ...)                                                                 \
@@ -106,10 +124,16 @@ _Static_assert(sizeof(long) == 8, "libskel needs a 64-bit target");
 
 /* Lists every member of a struct, in order: SKEL_MEMBERS(particle, mass, position, spin.x).
    Checksums, files and printing need it to tell numbers from padding. At file scope. */
-#define SKEL_MEMBERS(T, ...)                                                                       \
-    SKEL_DECLARE(__COUNTER__, .type_name = #T, .member_count = SKEL_COUNT(__VA_ARGS__),            \
+#define SKEL_MEMBERS(T, ...) SKEL_MEMBERS_(__COUNTER__, T, #T, __VA_ARGS__)
+#define SKEL_MEMBERS_(number, T, name, ...)                                                        \
+    static void SKEL_JOIN(skel_clear_padding_, number)(void *element) {                            \
+        SKEL_CLEAR_PADDING((T *)element);                                                          \
+    }                                                                                              \
+    SKEL_DECLARE(number, .type_name = name, .member_count = SKEL_COUNT(__VA_ARGS__),               \
+                 .clear_padding = SKEL_JOIN(skel_clear_padding_, number),                          \
                  .members = (const skel_member[]){SKEL_EACH(SKEL_MEMBER, T, __VA_ARGS__)})
 #define SKEL_MEMBER(T, member)                                                                     \
-    {#member, SKEL_MEMBER_KIND(((T *)0)->member), offsetof(T, member), sizeof(((T *)0)->member)},
+    {#member, SKEL_MEMBER_KIND(((T *)0)->member), offsetof(T, member), sizeof(((T *)0)->member),   \
+     __alignof__(((T *)0)->member)},
 
 #endif
