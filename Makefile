@@ -105,8 +105,8 @@ install: library ## install under PREFIX, staged in DESTDIR if given
 	    -e 's|@PRIVATE_LIBS@|$(PRIVATE_LIBS)|' skel/skel.pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/skel.pc'
 
 uninstall: ## remove what install put there
-	cd '$(DESTDIR)$(PREFIX)/include' && rm -rf skel skel.h skel_mpi.h
-	cd '$(DESTDIR)$(LIBDIR)' && rm -f libskel.a libskel.so $(SONAME) pkgconfig/skel.pc
+	rm -rf $(addprefix '$(DESTDIR)$(PREFIX)/include'/,skel skel.h skel_mpi.h)
+	rm -f $(addprefix '$(DESTDIR)$(LIBDIR)'/,libskel.a libskel.so $(SONAME) pkgconfig/skel.pc)
 
 CODE_FILES = $(shell find skel dist omp cuda demos tests bench -type f \
                  \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh' \) 2>/dev/null)

@@ -81,7 +81,7 @@ static void fit_to_array(skel_stage *stage) {
     if (stage->is_taps)
         skel_fail("the weights of %s have several rows, but the container is an array",
                   stage->name);
-    if (strstr(stage->fn->info->source.body, "skel_offset_2d"))
+    if (stage->radius[SKEL_COLS] == 0 || strstr(stage->fn->info->source.body, "skel_offset_2d"))
         skel_fail("%s reads neighbours by row and column, but the container is an array; use "
                   "skel_at(u, offset)",
                   stage->name);

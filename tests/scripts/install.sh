@@ -11,13 +11,21 @@ make_at() { "$MAKE" -s -C "$root" PREFIX="$1" LIBDIR="$1/lib" DESTDIR="$2" "$3";
 
 files_under() { find "$1" ! -type d -printf '%P\n' | sort; }
 
-# builds_readme_example OUTPUT [PKG-CONFIG OPTION...]
-builds_readme_example() {
+# builds_example PAGE NUMBER OUTPUT [PKG-CONFIG OPTION...]: from that C block of the page.
+builds_example() {
     local flags
     cd "$work" || return
-    awk '/^```c$/ { inside = 1; next } inside && /^```/ { exit } inside' "$root/README.md" >example.c
-    read -ra flags < <(pkg-config --cflags --libs "${@:2}" skel)
-    "${compiler[@]}" -Wall -Wextra -Werror example.c "${flags[@]}" -o "$1" && rm example.c
+    awk -v wanted="$2" '/^```/ { inside = $0 == "```c" && ++blocks == wanted; next } inside' \
+        "$root/$1" >example.c
+    read -ra flags < <(pkg-config --cflags --libs "${@:4}" skel)
+    "${compiler[@]}" -Wall -Wextra -Werror example.c "${flags[@]}" -o "$3" && rm example.c
+}
+
+builds_readme_example() { builds_example README.md 1 "$@"; }
+
+# tutorial_prints NUMBER TEXT
+tutorial_prints() {
+    builds_example docs/tutorial.md "$1" lesson && launch alone ./lesson | grep -F "$2"
 }
 
 needs_shared_library() { readelf -d "$work/$1" | grep 'NEEDED.*libskel'; }
@@ -60,5 +68,9 @@ check "the static library exports only skel_ names" exports_only_skel "$prefix/l
 check "the README's example, shared" runs_shared
 can_launch 3 "the README's example on 3 ranks" &&
     check "the README's example on 3 ranks" prints_the_same 3 shared
+check "the tutorial's integral" tutorial_prints 1 'pi is about 3.14159265359'
+check "the tutorial's solver" tutorial_prints 2 'peak 15.3'
+check "the tutorial's wave" tutorial_prints 3 'to 0.48'
+check "the tutorial's blur" tutorial_prints 4 '0 6 24 36 24 6 0'
 check "the README's example, static" runs_static
 summarise

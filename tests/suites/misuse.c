@@ -88,8 +88,16 @@ TEST(member_list_without_one_that_looks_like_padding) {
 }
 #endif
 
+SKEL_FN(float, left_neighbour, (around(float, u, 1)), { return skel_at(u, -1); })
 SKEL_FN(float, unchanged, (in(float, x)), { return x; })
 static void idle(int64_t task SKEL_UNUSED, void *result SKEL_UNUSED, void *context SKEL_UNUSED) {}
+
+/* What `.left = 100` gives, after the compiler's warning. */
+TEST(a_plain_number_as_a_border) {
+    skel_data *const a = container(float, MATRIX(2, 3));
+    expect_refused(skel_stencil(a, left_neighbour(), a, .left = {.stray = (void *)a}),
+                   "plain number", "skel_constant");
+}
 
 TEST(arrays_that_are_too_short) {
     skel_data *const a = container(float, MATRIX(2, 3));

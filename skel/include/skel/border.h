@@ -16,14 +16,7 @@ typedef enum {
 /* A plain value: copy it, keep it, reuse it. */
 typedef struct {
     /* `.left = 100` would set this member, and so does not compile or is refused. */
-#ifdef __clang__
-    __extension__ union {
-        char a_number_needs_skel_constant[0];
-        const struct skel_a_number_needs_skel_constant *stray;
-    };
-#else
     const struct skel_a_number_needs_skel_constant *stray;
-#endif
     skel_border_rule rule;
     union {
         skel_fn function;
