@@ -33,8 +33,10 @@ launch() {
         return
     fi
     read -ra launcher <<<"$MPIRUN"
-    # MPI itself leaks, from libraries that it has unloaded by the time of the report.
+    # MPI itself leaks, from libraries that it has unloaded by the time of the report. mpirun
+    # can deadlock after its own time-out.
     TEST_RANKS=$ranks ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 \
+        timeout -s KILL $((TEST_TIMEOUT + 10)) \
         "${launcher[@]}" --timeout "$TEST_TIMEOUT" -np "$ranks" "$@" </dev/null
 }
 
