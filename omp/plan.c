@@ -204,11 +204,12 @@ static void lay_out_memory(skel_plan *plan) {
         plan->live_rows = rows + 2 * above;
         plan->buffer_rows = 2 * plan->live_rows;
     } else {
-        plan->depth_of_levels = pass->steps * skew_per_step(plan) -
-                                skel_skew(first, plan->batch_rows) -
-                                skel_skew(last, plan->batch_rows);
+        /* Rows from the first buffered level up to the last. */
+        const int64_t depth_of_levels = pass->steps * skew_per_step(plan) -
+                                        skel_skew(first, plan->batch_rows) -
+                                        skel_skew(last, plan->batch_rows);
         plan->live_rows = pass->steps * pass->reach[SKEL_ROWS] - first->radius[SKEL_ROWS] +
-                          plan->batch_rows + last->radius[SKEL_ROWS] + plan->depth_of_levels;
+                          plan->batch_rows + last->radius[SKEL_ROWS] + depth_of_levels;
         /* Sliding copies the live rows, which only many levels make up for. */
         const int64_t spare_batches = pass->steps * pass->stage_count <= FEW_LEVELS ? 8 : 3;
         plan->buffer_rows =
@@ -230,7 +231,7 @@ static void lay_out_memory(skel_plan *plan) {
     }
 }
 
-void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
+static void plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
     if (pass->probe)
@@ -251,7 +252,7 @@ void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
 
 void skel_cpu_sweep(skel_device *device SKEL_UNUSED, const skel_pass *pass, skel_rect region) {
     skel_plan plan;
-    skel_plan_pass(&plan, pass, region);
+    plan_pass(&plan, pass, region);
     skel_run_tasks(&(skel_tasks){plan.work, plan.threads, plan.strips * plan.bands,
                                  plan.scratch_bytes, skel_wavefront_run, &plan});
 }

@@ -32,7 +32,6 @@ typedef struct {
     bool goes_on[SKEL_AXES]; /* see skel_setting */
 
     int64_t live_rows, buffer_rows; /* rows move up when the live ones reach a buffer's end */
-    int64_t depth_of_levels;        /* rows from the first buffered level up to the last */
     int64_t margin;                 /* columns of a buffer to the left of its strip */
     int buffer_count;
     skel_level_buffer buffers[SKEL_MAX_STAGES * SKEL_MAX_FIELDS];
@@ -42,8 +41,6 @@ typedef struct {
     size_t staging_offset[SKEL_MAX_FIELDS];
     size_t probe_offset, scratch_bytes;
 } skel_plan;
-
-void skel_plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region);
 
 /* How many rows above its inputs a stage's results go. SKEL_TAPS writes a batch in any order. */
 static inline int64_t skel_skew(const skel_stage *stage, int64_t batch_rows) {
