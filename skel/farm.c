@@ -26,9 +26,9 @@ static int64_t next_task(const farm *f, int64_t last) {
 static farm open_farm(skel_team *team, int group_size, int64_t count) {
     farm f = {.team = team, .group_count = (int)skel_greater(team->ranks / group_size, 1)};
     f.group_number = (int)skel_lesser(team->rank / group_size, f.group_count - 1);
-    f.group = skel_team_new(team->transport->split(team->comm, f.group_number));
     /* The node's memory is still shared with the other groups. */
-    f.group->ranks_on_node = team->ranks_on_node;
+    f.group =
+        skel_team_among(team->transport->split(team->comm, f.group_number), team->ranks_on_node);
     if (f.group_count == 1 || count <= f.group_count) return f;
     f.counter = team->transport->open_counter(team->comm);
     if (!f.counter && team->rank == 0)

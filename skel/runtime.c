@@ -25,18 +25,22 @@ void skel_enter_stopped(const skel_site *site) {
     if (current) skel_fail("the library has already been initialised");
 }
 
-skel_team *skel_team_new(skel_group group) {
+skel_team *skel_team_among(skel_group group, int ranks_on_node) {
     skel_team *team = skel_allocate(1, sizeof *team);
     *team = (skel_team){.transport = group.transport,
                         .comm = group.comm,
                         .rank = group.rank,
                         .ranks = group.ranks,
+                        .ranks_on_node = ranks_on_node,
                         .devices = &skel_rank_devices,
                         .next = teams};
-    const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
-    team->ranks_on_node = node.ranks;
-    node.transport->release(node.comm);
     return teams = team;
+}
+
+skel_team *skel_team_new(skel_group group) {
+    const skel_group node = group.transport->split(group.comm, SKEL_COLOUR_BY_NODE);
+    node.transport->release(node.comm);
+    return skel_team_among(group, node.ranks);
 }
 
 static void free_team(skel_team *team) {

@@ -11,4 +11,7 @@ void skel_enter_stopped(const skel_site *site);
 void skel_start(skel_group group);
 skel_team *skel_team_new(skel_group group);
 
+/* The same, if it is known how many ranks share this node's memory. It does not communicate. */
+skel_team *skel_team_among(skel_group group, int ranks_on_node);
+
 #endif
