@@ -19,6 +19,10 @@ OPENCV        ?= $(patsubst %/opencv2/imgproc.hpp,%,$(firstword $(wildcard \
 OPENCV_CFLAGS  = $(if $(OPENCV),-DBENCH_OPENCV -isystem $(OPENCV))
 OPENCV_LIBS   ?= -lopencv_imgproc -lopencv_core -lstdc++
 
+# A workload's own file adds what it links: objects to BENCH_PARTS, libraries to BENCH_LIBS.
+BENCH_PARTS := $(BUILD)/obj/demos/laser/lattice.o
+include $(wildcard bench/workloads/*.mk)
+
 BENCH_PROGRAM := $(BUILD)/bench/bench
 BENCH_SOURCES := $(wildcard bench/*.c bench/baseline/*.c bench/workloads/*.c)
 BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/obj/%.o)
@@ -61,9 +65,10 @@ $(OPENCV_OBJECT): bench/baseline/opencv.cpp $(CONFIGURATION) $(BENCH_CONFIGURATI
 	@mkdir -p $(@D)
 	$(filter-out -std=%,$(COMPILE)) -std=c++17 $(BASELINE_FLAGS) $(OPENCV_CFLAGS) -c $< -o $@
 
-$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) \
-                  $(BUILD)/obj/demos/laser/lattice.o $(STATIC_LIBRARY)
-	$(LINK) $^ $(if $(OPENCV),$(OPENCV_LIBS)) $(PRIVATE_LIBS) -o $@
+$(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) $(BENCH_PARTS) $(DEMO_COMMON) \
+                  $(STATIC_LIBRARY)
+	$(LINK) $^ $(if $(OPENCV),$(OPENCV_LIBS)) -Wl,--as-needed $(BENCH_LIBS) \
+	    $(call package_libs,$(DEMO_PACKAGES)) $(PRIVATE_LIBS) -o $@
 
 $(addprefix lint/,$(BENCH_SOURCES)): TIDY_EXTRA = $(BENCH_CFLAGS)
 lint/bench/baseline/opencv.cpp: TIDY_FLAGS = -std=c++17 -fopenmp

@@ -74,8 +74,13 @@ typedef struct {
 #define LEVEL .target = 0.95
 /* clang-format on */
 
-extern const bench_case bench_cases[];
-extern const int bench_case_count;
+void register_cases(const bench_case *cases, int count);
+
+/* Adds a table of cases to the program. Tables run by rising `order`, from 101. */
+#define REGISTER_CASES(table, order)                                                               \
+    __attribute__((constructor(order))) static void register_##table(void) {                       \
+        register_cases(table, sizeof(table) / sizeof *(table));                                    \
+    }
 
 static inline double cells_of(skel_shape shape) { return (double)shape.rows * (double)shape.cols; }
 

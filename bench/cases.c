@@ -1,11 +1,11 @@
-/* The table of cases. */
+/* The cases of maps, folds and stencils. */
 #include "workloads/workloads.h"
 
 /* clang-format off */
 #define HALF_THE_TIME .target = 2, .call_overhead = true
 
 /* Cases with a memory target come first, before OpenCV can have kept any memory. */
-const bench_case bench_cases[] = {
+static const bench_case cases[] = {
     {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2},
     {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2},
 
@@ -54,4 +54,4 @@ const bench_case bench_cases[] = {
 };
 /* clang-format on */
 
-const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
+REGISTER_CASES(cases, 101)

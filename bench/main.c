@@ -30,6 +30,17 @@ typedef struct {
     char **filters; /* closed by NULL */
 } options;
 
+enum { MOST_CASES = 512 };
+
+static bench_case bench_cases[MOST_CASES];
+static int bench_case_count;
+
+void register_cases(const bench_case *cases, int count) {
+    if (bench_case_count + count > MOST_CASES) abort();
+    memcpy(bench_cases + bench_case_count, cases, (size_t)count * sizeof *cases);
+    bench_case_count += count;
+}
+
 static int parse_repetitions(const char *text) {
     char *end;
     const long count = strtol(text, &end, 10);

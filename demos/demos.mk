@@ -1,7 +1,9 @@
-# Each demo is a folder of sources, linked with what it uses of demos/common.
+# Each demo is a folder of sources, linked with what it uses of demos/common. A demo.mk in its
+# folder adds to DEMO_PACKAGES.
 
-DEMOS         := jacobi life blur laser
+DEMOS         := $(patsubst demos/%/main.c,%,$(wildcard demos/*/main.c))
 DEMO_PACKAGES := popt libpng zlib cairo
+include $(wildcard demos/*/demo.mk)
 DEMO_PROGRAMS := $(DEMOS:%=$(BUILD)/demos/%)
 DEMO_COMMON   := $(BUILD)/obj/demos/common.a
 demo_objects   = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard demos/$(1)/*.c))

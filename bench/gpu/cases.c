@@ -18,7 +18,7 @@
     IN_TILES(r, shared, 32, 64), IN_TILES(r, shared, 64, 128)
 #define FIXED_SWEEP(r) IN_MEMORY(r, global), IN_MEMORY(r, shared), IN_MEMORY(r, registers)
 
-const bench_case bench_cases[] = {
+static const bench_case cases[] = {
     {"map",              &gpu_map_workload,         ARRAY(1 << 28),       AT_MEMORY_SPEED},
     {"zip",              &gpu_zip_workload,         ARRAY(1 << 28),       AT_MEMORY_SPEED},
     {"fold-sum",         &gpu_sum_workload,         ARRAY(1 << 28),       AT_MEMORY_SPEED},
@@ -45,4 +45,4 @@ const bench_case bench_cases[] = {
 };
 /* clang-format on */
 
-const int bench_case_count = sizeof bench_cases / sizeof *bench_cases;
+REGISTER_CASES(cases, 101)

@@ -6,10 +6,14 @@
 #include "skel/farm.h"
 #include "skel/function.h"
 #include "skel/gpu.h"
+#include "skel/half.h"
+#include "skel/irregular.h"
 #include "skel/operator.h"
+#include "skel/pairs.h"
 #include "skel/pointer.h"
 #include "skel/runtime.h"
 #include "skel/skeletons.h"
+#include "skel/split.h"
 #include "skel/taps.h"
 
 #endif

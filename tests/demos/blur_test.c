@@ -241,7 +241,7 @@ START_TEST(unsuitable_pictures_are_refused) {
     expect_text("out.png", "some text that is no picture");
 }
 
-Suite *blur_suite(void) {
+SUITE(blur) {
     Suite *suite = suite_create("blur");
     TCase *tests = add_scratch_case(suite, "blur");
     tcase_add_loop_test(tests, arrays_match_the_definition, 0, 2 * COUNT(PROBLEMS));

@@ -126,7 +126,7 @@ START_TEST(progress_does_not_change_results) {
     expect_same_checksum(&quiet, &shown);
 }
 
-Suite *command_line_suite(void) {
+SUITE(command_line) {
     Suite *suite = suite_create("command line");
     TCase *tests = add_scratch_case(suite, "command line");
     tcase_add_loop_test(tests, help_lists_the_options, 0, COUNT(DEMOS));

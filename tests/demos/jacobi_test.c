@@ -94,7 +94,7 @@ START_TEST(the_picture_is_lighter_where_it_is_hotter) {
     ck_assert_int_gt(image.palette[128].red, image.palette[128].green + 50);
 }
 
-Suite *jacobi_suite(void) {
+SUITE(jacobi) {
     Suite *suite = suite_create("jacobi");
     TCase *tests = add_scratch_case(suite, "jacobi");
     tcase_add_loop_test(tests, matches_a_serial_loop, 0, COUNT(PROBLEMS));

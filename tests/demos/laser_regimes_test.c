@@ -97,7 +97,7 @@ START_TEST(dark) {
     expect_near_reference(&s, "dark", 0.0001, 0.0006);
 }
 
-Suite *laser_regimes_suite(void) {
+SUITE(laser_regimes) {
     Suite *suite = suite_create("laser regimes");
 #ifdef TEST_SANITIZED
     puts("skipped: laser at 1024 x 1024, which is too slow with sanitizers");

@@ -189,7 +189,7 @@ START_TEST(the_map_shows_the_regimes) {
     ck_assert_double_gt(share_near("map.png", 0.6, 0.9, (png_color){87, 181, 232}), 0.6);
 }
 
-Suite *laser_suite(void) {
+SUITE(laser) {
     Suite *suite = suite_create("laser");
     TCase *tests = add_scratch_case(suite, "laser");
     tcase_add_loop_test(tests, edges_match_the_model, 0, COUNT(EDGES));

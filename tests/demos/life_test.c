@@ -134,7 +134,7 @@ START_TEST(the_picture_shows_live_cells_white) {
     for (int k = 0; k < 30 * 77; k++) ck_assert_int_eq(image.samples[k], cells.cells[k]);
 }
 
-Suite *life_suite(void) {
+SUITE(life) {
     Suite *suite = suite_create("life");
     TCase *tests = add_scratch_case(suite, "life");
     tcase_add_loop_test(tests, conway_matches_a_serial_loop, 0, 2 * COUNT(WIDTHS));

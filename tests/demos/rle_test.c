@@ -86,7 +86,7 @@ START_TEST(a_run_goes_on_from_its_own_file) {
     ck_assert_int_eq(run(1, "grep -q '.\\{71\\}' half.rle").status, 1);
 }
 
-Suite *rle_suite(void) {
+SUITE(rle) {
     Suite *suite = suite_create("rle");
     TCase *tests = add_scratch_case(suite, "rle");
     tcase_add_loop_test(tests, spellings_give_one_centred_pattern, 0, COUNT(SPELLINGS));

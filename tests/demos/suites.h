@@ -4,12 +4,14 @@
 #include "tests/demos/child.h"
 #include "tests/demos/samples.h"
 
-Suite *command_line_suite(void);
-Suite *jacobi_suite(void);
-Suite *life_suite(void);
-Suite *rle_suite(void);
-Suite *blur_suite(void);
-Suite *laser_suite(void);
-Suite *laser_regimes_suite(void);
+void register_suite(Suite *(*make)(void));
+
+/* SUITE(name) { ... } defines a function that returns a suite, and has it run. */
+#define SUITE(name)                                                                                \
+    static Suite *name##_suite(void);                                                              \
+    __attribute__((constructor)) static void register_##name(void) {                               \
+        register_suite(name##_suite);                                                              \
+    }                                                                                              \
+    static Suite *name##_suite(void)
 
 #endif

@@ -18,8 +18,7 @@
 
 /* skel_fold(&result, operator, input), with the result on every rank. Neighbours pair up, level by
    level, within each row and then over the rows; an odd one out moves up unchanged. */
-#define skel_fold(result, op, input)                                                               \
-    SKEL_FOLD("skel_fold", result, op, {.form = SKEL_FN_NONE}, input)
+#define skel_fold(result, op, input) SKEL_FOLD("skel_fold", result, op, SKEL_NO_FN, input)
 
 /* skel_map_fold(&result, operator, function(...), inputs...) folds what the function gives, without
    storing it. A function that takes no input still needs one container, for the shape. */
@@ -114,11 +113,13 @@ static inline skel_outputs skel_several_outputs(skel_data *const *several) {
 
 #define SKEL_OUTPUTS(out)                                                                          \
     _Generic((out), skel_data * * : skel_several_outputs, default : skel_one_output)(out)
+#define SKEL_NO_FN                                                                                 \
+    { .form = SKEL_FN_NONE }
+#define SKEL_MAPPING(...) (&(const skel_mapping){.fn = __VA_ARGS__})
 #define SKEL_MAP(call, out, ...)                                                                   \
-    skel_map_at(SKEL_SITE(call), SKEL_OUTPUTS(out), &(const skel_mapping){.fn = __VA_ARGS__})
+    skel_map_at(SKEL_SITE(call), SKEL_OUTPUTS(out), SKEL_MAPPING(__VA_ARGS__))
 #define SKEL_FOLD(call, result, op, ...)                                                           \
-    skel_fold_at(SKEL_SITE(call), result, SKEL_TYPE_OF(*(result)), op,                             \
-                 &(const skel_mapping){.fn = __VA_ARGS__})
+    skel_fold_at(SKEL_SITE(call), result, SKEL_TYPE_OF(*(result)), op, SKEL_MAPPING(__VA_ARGS__))
 #define SKEL_STENCIL(call, out, ...)                                                               \
     skel_stencil_at(SKEL_SITE(call), SKEL_OUTPUTS(out), &(const skel_sweep){.fn = __VA_ARGS__})
 
