@@ -4,7 +4,7 @@
 #define SKEL_RANDOM_H
 
 #ifndef SKEL_INLINE
-#include "compiler.h"
+#include "math.h"
 #endif
 
 typedef struct {
@@ -97,19 +97,26 @@ SKEL_INLINE double skel_uniform_double(skel_random r, int k) {
            (double)(int32_t)(words.low >> 10) * 0x1p-53;
 }
 
-/* ln x for a positive, normal x, from x = m 2^e and ln m = 2 atanh((m - 1) / (m + 1)). Unlike logf
-   it vectorises, and has the same bits on every device. */
-SKEL_INLINE float skel_portable_log(float x) {
+/* ln(x 2^shift) for a positive, normal x, from x = m 2^e and ln m = 2 atanh((m - 1) / (m + 1)). */
+SKEL_INLINE float skel_log_of_normal(float x, int32_t shift) {
     union {
         float number;
-        int32_t bits;
+        uint32_t bits;
     } m = {x};
-    const int32_t exponent =
-        (m.bits - 0x3f3504f3) >> 23; /* so that m is between sqrt(1/2) and sqrt(2) */
-    m.bits -= exponent * (1 << 23);
+    const int32_t exponent = (int32_t)(m.bits - 0x3f3504f3) >> 23;
+    m.bits -= (uint32_t)exponent << 23; /* between sqrt(1/2) and sqrt(2) */
     const float s = (m.number - 1) / (m.number + 1), z = s * s;
     const float series = z * (2 / 3.0f + z * (2 / 5.0f + z * (2 / 7.0f + z * (2 / 9.0f))));
-    return (float)exponent * 0.69314718f + (2 * s + s * series);
+    return (float)(exponent + shift) * 0.69314718f + (2 * s + s * series);
+}
+
+/* ln x, within 3 units in the last place. */
+SKEL_INLINE float skel_portable_log(float x) {
+    const bool is_tiny = x < 0x1p-126f;
+    const float usual = skel_log_of_normal(x * (is_tiny ? 0x1p23f : 1.0f), is_tiny ? -23 : 0);
+    const float infinity = (float)(1e308 * 10);
+    const float special = x == 0 ? -infinity : x < 0 ? infinity - infinity : x;
+    return x > 0 && x < infinity ? usual : special;
 }
 
 /* With mean 0 and variance 1, by Box and Muller's method, out to 6.6. Independent of the draws
@@ -123,7 +130,7 @@ SKEL_INLINE float skel_normal(skel_random r, int k) {
     const float series =
         z * (-1 / 6.0f +
              z * (1 / 120.0f + z * (-1 / 5040.0f + z * (1 / 362880.0f + z * (-1 / 39916800.0f)))));
-    return SKEL_SQRTF(-2 * skel_portable_log(u)) * (angle + angle * series);
+    return SKEL_SQRTF(-2 * skel_log_of_normal(u, 0)) * (angle + angle * series);
 }
 
 #endif
