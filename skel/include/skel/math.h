@@ -10,15 +10,15 @@
 typedef union {
     float number;
     uint32_t bits;
-} skel_float_bits;
+} skel_float_or_bits;
 
 SKEL_INLINE uint32_t skel_bits_of_float(float number) {
-    const skel_float_bits both = {number};
+    const skel_float_or_bits both = {number};
     return both.bits;
 }
 
 SKEL_INLINE float skel_float_of_bits(uint32_t bits) {
-    skel_float_bits both;
+    skel_float_or_bits both;
     both.bits = bits;
     return both.number;
 }

@@ -3,7 +3,7 @@
 #ifndef SKEL_RANDOM_H
 #define SKEL_RANDOM_H
 
-#ifndef SKEL_INLINE
+#if defined(SKEL_COMPILER_H) || !defined(SKEL_INLINE)
 #include "math.h"
 #endif
 
