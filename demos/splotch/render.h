@@ -3,6 +3,7 @@
 #define DEMOS_SPLOTCH_RENDER_H
 
 #include <skel.h>
+#include <skel/splat.h>
 
 /* clang-format off */
 SKEL_CODE(typedef struct { float red, green, blue; } splotch_colour;)
@@ -39,11 +40,13 @@ typedef struct {
     double position[3], target[3], sky[3];
     double fov; /* across the width, in degrees */
     bool is_perspective;
-    double box; /* the period of space, or 0 */
+    double box[3]; /* the period of space along each axis, or 0 */
     double min_depth, max_depth;
 } splotch_camera;
 
 /* Numbered like the key sort_type. */
+/* clang-format off */
+SKEL_CODE(
 typedef enum {
     SPLOTCH_AS_READ,
     SPLOTCH_FAR_FIRST,
@@ -51,6 +54,8 @@ typedef enum {
     SPLOTCH_LEAST_RED_FIRST,
     SPLOTCH_LARGEST_FIRST
 } splotch_order;
+)
+/* clang-format on */
 
 typedef struct {
     splotch_camera camera;
@@ -64,12 +69,19 @@ typedef struct {
 /* Local. NULL, or why the camera can take no picture. */
 const char *splotch_camera_fault(const splotch_camera *camera);
 
-/* Collective. The scale with both of its ends known, from `count` fields; NULL ones hold 1. */
+/* Collective. The scale with both of its ends known, from the `count` fields up to any NULL.
+   Without fields, the particles all have 1. */
 splotch_scale splotch_find_range(splotch_scale scale, skel_data *const fields[], int count);
 
-/* Collective. Sets every cell of `picture`, a matrix of splotch_colour, to its value after gamma,
-   contrast and brightness; that may lie outside [0, 1], but is never NaN. The camera must have no
-   fault. A particle is left out if its place or size is not finite, or its size not positive. */
+/* Collective. Sets every cell of `picture`, a matrix of splotch_colour, to the light that reaches
+   it: in the additive mode, a sum that is proportional to the slots' brightness. The camera must
+   have no fault. A particle is left out if its place or size is not finite, or its size not
+   positive. */
+void splotch_draw(skel_data *picture, const splotch_slot slots[], int slot_count,
+                  const splotch_view *view);
+
+/* Collective. splotch_draw, and then saturation, gamma, contrast and brightness. A value may lie
+   outside [0, 1], but is never NaN. */
 void splotch_render(skel_data *picture, const splotch_slot slots[], int slot_count,
                     const splotch_view *view);
 

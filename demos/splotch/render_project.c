@@ -1,0 +1,190 @@
+#include "demos/splotch/render_project.h"
+
+#include "demos/splotch/render_scale.h"
+
+/* clang-format off */
+SKEL_CODE(
+typedef struct { float x, y, z; } vector;
+
+typedef struct {
+    vector eye, target, period;
+    vector right, down, ahead;
+    float min_depth, max_depth;
+    float focal_length, fixed_depth; /* which is 0 in a perspective */
+    float rows, cols, min_radius_squared;
+    int32_t order;
+} lens;
+
+/* All that a slot's particles share. */
+typedef struct {
+    lens lens;
+    splotch_ramp colour, intensity;
+    float size_factor, smooth_factor, brightness;
+    int32_t has_sizes;
+} projector;
+
+SKEL_INLINE float along(vector a, vector b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+
+SKEL_INLINE float nearest_image(float x, float target, float period) {
+    const float offset = x - target;
+    return x + (offset > 0.5f * period ? -period : offset < -0.5f * period ? period : 0.0f);
+}
+
+SKEL_INLINE float turn_of(splotch_sprite s, float depth, int32_t order) {
+    const float by_red = order == SPLOTCH_MOST_RED_FIRST ? -s.red : s.red;
+    return order == SPLOTCH_FAR_FIRST ? -depth : order == SPLOTCH_LARGEST_FIRST ? -s.reach : by_red;
+}
+
+SKEL_INLINE skel_box project(splotch_sprite *sprite, vector at, float size, float intensity,
+                             splotch_colour colour, const projector *p) {
+    const lens *l = &p->lens;
+    const vector q = {nearest_image(at.x, l->target.x, l->period.x) - l->eye.x,
+                      nearest_image(at.y, l->target.y, l->period.y) - l->eye.y,
+                      nearest_image(at.z, l->target.z, l->period.z) - l->eye.z};
+    const float depth = along(q, l->ahead);
+    const float scale = l->focal_length / (l->fixed_depth > 0 ? l->fixed_depth : depth);
+    const float h = (p->has_sizes ? size : 1.0f) * p->size_factor;
+    const float magnification = 2 * scale * p->smooth_factor, pixels = h * magnification;
+    const float radius_squared = pixels * pixels + l->min_radius_squared;
+    const float radius = sqrtf(radius_squared), inverse_radius = 1 / radius;
+    /* The constant is pi^(-5/6) / 4. The limit keeps products with the light finite. */
+    const float light = splotch_clamp(splotch_normalised(intensity, p->intensity) * p->brightness *
+                                          0.096304914f * magnification * inverse_radius, 0, 1e30f);
+    splotch_sprite s = {0.5f * l->rows + scale * along(q, l->down),
+                        0.5f * l->cols + scale * along(q, l->right),
+                        0.75f * radius, inverse_radius * inverse_radius * (16 / 9.0f),
+                        colour.red * light, colour.green * light, colour.blue * light, 0};
+    s.turn = turn_of(s, depth, l->order);
+    const bool is_seen = (depth > l->min_depth) & (depth < l->max_depth) & (h > 0) & (light > 0) &
+                         (s.row + s.reach >= 0) & (s.row - s.reach < l->rows) &
+                         (s.col + s.reach >= 0) & (s.col - s.reach < l->cols);
+    s.reach = is_seen ? s.reach : -1.0f;
+    *sprite = s;
+    return skel_box_around(s.row, s.col, s.reach);
+}
+
+/* `palette` has the reds, greens and blues as rows, each with its last entry twice. */
+SKEL_INLINE float palette_at(const float *row, int32_t entry, float fraction) {
+    return row[entry] + fraction * (row[entry + 1] - row[entry]);
+}
+)
+
+SKEL_FN(skel_box, project_scalar,
+        (in(float, x), in(float, y), in(float, z), in(float, size), in(float, intensity),
+         in(float, value), param(projector, p), whole(float, palette), out(splotch_sprite, sprite)), {
+    const int64_t length = skel_whole_cols(palette);
+    const float at = splotch_normalised(value, p.colour) * (float)(int32_t)(length - 2);
+    const int32_t entry = (int32_t)at;
+    const float fraction = at - (float)entry;
+    const splotch_colour colour = {palette_at(palette, entry, fraction),
+                                   palette_at(palette + length, entry, fraction),
+                                   palette_at(palette + 2 * length, entry, fraction)};
+    return project(sprite, (vector){x, y, z}, size, intensity, colour, &p);
+})
+
+SKEL_FN(skel_box, project_vector,
+        (in(float, x), in(float, y), in(float, z), in(float, size), in(float, intensity),
+         in(float, red), in(float, green), in(float, blue), param(projector, p),
+         out(splotch_sprite, sprite)), {
+    const splotch_colour colour = {splotch_normalised(red, p.colour),
+                                   splotch_normalised(green, p.colour),
+                                   splotch_normalised(blue, p.colour)};
+    return project(sprite, (vector){x, y, z}, size, intensity, colour, &p);
+})
+/* clang-format on */
+
+typedef struct {
+    double at[3], length;
+} direction;
+
+static direction direction_of(double x, double y, double z) {
+    const double length = hypot(hypot(x, y), z);
+    return (direction){{x / length, y / length, z / length}, length};
+}
+
+static direction across(direction first, direction second) {
+    const double *a = first.at, *b = second.at;
+    return direction_of(a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2],
+                        a[0] * b[1] - a[1] * b[0]);
+}
+
+static direction line_of_sight(const splotch_camera *c) {
+    return direction_of(c->target[0] - c->position[0], c->target[1] - c->position[1],
+                        c->target[2] - c->position[2]);
+}
+
+static direction sky_of(const splotch_camera *c) {
+    return direction_of(c->sky[0], c->sky[1], c->sky[2]);
+}
+
+const char *splotch_camera_fault(const splotch_camera *camera) {
+    const direction ahead = line_of_sight(camera), sky = sky_of(camera);
+    if (!isfinite(ahead.length + sky.length))
+        return "the camera, the point that it looks at and the sky vector must be finite";
+    if (ahead.length == 0) return "the camera is at the point that it looks at";
+    if (sky.length == 0) return "the sky vector is zero";
+    if (across(ahead, sky).length < 1e-9)
+        return "the sky vector is along the line of sight; choose another with sky_x, sky_y and "
+               "sky_z";
+    if (!(camera->fov > 0 && camera->fov < 180)) return "fov must be between 0 and 180 degrees";
+    return NULL;
+}
+
+static vector vector_of(const double v[3]) {
+    return (vector){(float)v[0], (float)v[1], (float)v[2]};
+}
+
+static lens lens_for(const splotch_view *view, skel_shape picture) {
+    const splotch_camera *c = &view->camera;
+    const direction ahead = line_of_sight(c), right = across(ahead, sky_of(c));
+    return (lens){.eye = vector_of(c->position),
+                  .target = vector_of(c->target),
+                  .period = vector_of(c->box),
+                  .right = vector_of(right.at),
+                  .down = vector_of(across(right, ahead).at),
+                  .ahead = vector_of(ahead.at),
+                  .min_depth = (float)fmax(c->min_depth, 0),
+                  .max_depth = (float)c->max_depth,
+                  .focal_length = (float)((double)picture.cols / 2 / tan(c->fov * M_PI / 360)),
+                  .fixed_depth = c->is_perspective ? 0 : (float)ahead.length,
+                  .rows = (float)picture.rows,
+                  .cols = (float)picture.cols,
+                  .min_radius_squared = view->min_radius * view->min_radius,
+                  .order = (int32_t)view->order};
+}
+
+static skel_data *palette_of(const splotch_slot *slot) {
+    skel_data *palette = skel_matrix(float, 3, slot->palette_size + 1);
+    const skel_range rows = skel_local_rows(palette);
+    float *entry = skel_view_write(float, palette);
+    for (int64_t row = rows.begin; row < rows.end; row++)
+        for (int k = 0; k <= slot->palette_size; k++) {
+            const splotch_colour c = slot->palette[k < slot->palette_size ? k : k - 1];
+            *entry++ = row == 0 ? c.red : row == 1 ? c.green : c.blue;
+        }
+    skel_view_end(palette);
+    return palette;
+}
+
+splotch_projection splotch_project(const splotch_slot *slot, const splotch_view *view,
+                                   skel_shape picture) {
+    const splotch_particles *from = &slot->particles;
+    const projector p = {.lens = lens_for(view, picture),
+                         .colour = splotch_ramp_for(slot->colour, from->colour, 3),
+                         .intensity = splotch_ramp_for(slot->intensity, &from->intensity, 1),
+                         .size_factor = slot->size_factor,
+                         .smooth_factor = slot->smooth_factor,
+                         .brightness = slot->brightness,
+                         .has_sizes = from->size != NULL};
+    /* A field that the particles lack is read from one that is in cache, and has no effect. */
+    skel_data *const x = from->position[0];
+    splotch_projection made = {
+        .fields = {x, from->position[1], from->position[2], from->size ? from->size : x,
+                   from->intensity ? from->intensity : x, from->colour[0] ? from->colour[0] : x,
+                   from->colour[1], from->colour[2]}};
+    made.palette = from->colour[1] ? NULL : palette_of(slot);
+    made.function = made.palette ? project_scalar(p, made.palette) : project_vector(p);
+    return made;
+}
+
+void splotch_projection_free(splotch_projection *projection) { skel_free(projection->palette); }
