@@ -69,6 +69,7 @@ static void assign(const demo_option *option, const char *text) {
     if (option->real) *option->real = parse_real(option, text);
     if (option->size) *option->size = parse_size(option, text);
     if (option->text) *option->text = text;
+    if (option->each) option->each(text);
 }
 
 static void add_options(const demo_option *options) {

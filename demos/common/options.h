@@ -23,6 +23,7 @@ typedef struct {
     double most;
     demo_size *size; /* N or RxC */
     const char **text;
+    void (*each)(const char *text); /* is called whenever the option is given */
 } demo_option;
 
 typedef struct {
