@@ -37,7 +37,7 @@ static size_t store_value(binder *b, const skel_side *side, size_t element_size)
     if (b->used > SKEL_GPU_SWEEP_BYTES) return 0;
     b->stored[b->stored_count++] = (__typeof__(*b->stored)){side, size, offset};
     if (b->args && side->function)
-        skel_bind(b->gpu, side->function, b->args->bound + offset);
+        skel_bind(b->gpu, side->function, NULL, b->args->bound + offset);
     else if (b->args && side->constant)
         memcpy(b->args->bound + offset, side->constant, size);
     return offset;
@@ -73,13 +73,13 @@ static void bind_stages(binder *b, const skel_pass *pass) {
     size_t inputs = 0;
     for (const skel_stage *stage = pass->stages; stage < end; stage++) {
         const size_t offset = take(b, skel_bound_bytes(stage->fn->info));
-        if (b->args) skel_bind(b->gpu, stage, b->args->bound + offset);
+        if (b->args) skel_bind(b->gpu, stage, NULL, b->args->bound + offset);
         inputs += (size_t)stage->input_count;
     }
     const skel_stage *leaves = pass->probe ? pass->probe->stage : NULL;
     size_t offset = take(b, leaves ? skel_bound_bytes(leaves->fn->info) : 0);
     if (b->args) b->args->probe.bound_at = (uint32_t)offset;
-    if (b->args && leaves) skel_bind(b->gpu, leaves, b->args->bound + offset);
+    if (b->args && leaves) skel_bind(b->gpu, leaves, NULL, b->args->bound + offset);
     offset = take(b, inputs * sizeof(skel_gpu_input));
     if (b->args) b->args->inputs_at = (uint32_t)offset;
     for (const skel_stage *stage = pass->stages; stage < end; stage++)

@@ -42,7 +42,7 @@ static void check_function(checker *c, const skel_fn_info *function) {
     skel_stage stage;
     skel_stage_outline(&stage, function);
     if (!stage.is_taps && !skel_reads_neighbours(stage.radius)) {
-        check(c, skel_elementwise_recipe(function, NULL, NULL), "map");
+        check(c, skel_elementwise_recipe(SKEL_MAP_KERNEL, function, NULL, NULL), "map");
         return;
     }
     const int earlier_faults = c->faults;
@@ -79,7 +79,7 @@ static void check_all(checker *c, bool with_library) {
             if (d->function)
                 check_function(c, d->function);
             else
-                check(c, skel_elementwise_recipe(NULL, NULL, d->op), "fold");
+                check(c, skel_elementwise_recipe(SKEL_FOLD_KERNEL, NULL, NULL, d->op), "fold");
         }
 }
 

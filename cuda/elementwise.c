@@ -5,30 +5,30 @@
 /* Warps per multiprocessor that keep memory busy. Beyond that, each may as well do more. */
 enum { BUSY_WARPS = 256, MOST_ROUNDS = 16 };
 
-static const skel_gpu_kernel *prepare(skel_gpu *gpu, const skel_map_job *job,
-                                      const skel_op_info *op, skel_map_arguments *args) {
-    const skel_stage *stage = job->stage;
-    *args = (skel_map_arguments){.first_cell = job->cells.begin,
-                                 .count = skel_length(job->cells),
-                                 .grid_cols = job->grid_cols};
-    for (int k = 0; k < (stage ? stage->input_count : 1); k++) args->in[k] = job->in[k];
-    if (stage) skel_bind(gpu, stage, args->bound);
-    const skel_recipe recipe =
-        skel_elementwise_recipe(skel_function_of(stage), skel_function_of(job->widening), op);
-    return skel_kernel_for(gpu, &recipe);
+static void launch_map(skel_gpu *gpu, const skel_map_job *job, const skel_memory *work) {
+    skel_map_arguments args;
+    const skel_gpu_kernel *kernel = skel_prepare_map(gpu, job, SKEL_MAP_KERNEL, NULL, job->stage->output_count, &args);
+    args.work = work->bytes;
+    args.work_bytes = skel_work_bytes(job->stage);
+    skel_launch(gpu, kernel->main, skel_shape_for(skel_divide_up(args.count, kernel->recipe.lane_cells)), &args, sizeof args);
 }
 
-static skel_launch_shape shape_for(int64_t threads) {
-    return (skel_launch_shape){skel_divide_up(threads, SKEL_GPU_BLOCK), SKEL_GPU_BLOCK, 1, 0};
-}
-
+/* With a `work` argument, as many cells go at once as the budget has room for. */
 void skel_gpu_map(skel_device *device, const skel_map_job *job) {
     skel_gpu *gpu = skel_gpu_of(device);
-    skel_map_arguments args;
-    const skel_gpu_kernel *kernel = prepare(gpu, job, NULL, &args);
-    for (int k = 0; k < job->stage->output_count; k++) args.out[k] = job->out[k];
-    skel_launch(gpu, kernel->main, shape_for(skel_divide_up(args.count, kernel->recipe.lane_cells)),
-                &args, sizeof args);
+    const skel_stage *stage = job->stage;
+    if (!stage->work) {
+        launch_map(gpu, job, &(skel_memory){0});
+        return;
+    }
+    const int64_t most = skel_clamp(skel_budget(device) / skel_work_bytes(stage), 1, skel_length(job->cells));
+    skel_memory work = skel_memory_borrow(&gpu->memory, (size_t)(most * skel_work_bytes(stage)), 1);
+    for (int64_t done = 0; done < skel_length(job->cells); done += most) {
+        skel_map_job some = skel_job_for(job, skel_overlap(job->cells, skel_shifted((skel_range){0, most}, job->cells.begin + done)), 0);
+        for (int k = 0; k < stage->output_count; k++) some.out[k] += (size_t)done * stage->output[k]->size;
+        launch_map(gpu, &some, &work);
+    }
+    skel_memory_hand_back(&work);
 }
 
 /* A fold in progress: each launch takes the values of the last one some levels up the tree. */
@@ -58,9 +58,10 @@ static void climb(folding *f) {
     skel_memory values = skel_memory_borrow(&gpu->memory, (size_t)f->args.units * f->size, 1);
     f->args.map.out[0] = values.bytes;
     skel_launch(gpu, f->has_begun ? f->kernel->second : f->kernel->main,
-                shape_for(f->args.units * f->args.group_lanes), &f->args, sizeof f->args);
+                skel_shape_for(f->args.units * f->args.group_lanes), &f->args, sizeof f->args);
     f->has_begun = true;
     f->args.map.in[0] = values.bytes;
+    f->args.map.is_aligned = true;
     skel_memory_hand_back(&gpu->fold_values);
     gpu->fold_values = values;
 }
@@ -97,7 +98,7 @@ static void fold_each_run(folding *f) {
 void skel_gpu_start_fold(skel_device *device, const skel_map_job *job, const skel_tree *tree) {
     skel_gpu *gpu = skel_gpu_of(device);
     folding f = {.gpu = gpu, .size = tree->op->type.size};
-    f.kernel = prepare(gpu, job, tree->op->info, &f.args.map);
+    f.kernel = skel_prepare_map(gpu, job, SKEL_FOLD_KERNEL, tree->op->info, 0, &f.args.map);
     const int64_t cells_per_leaf = tree->rows > 1 ? tree->cols : 1;
     fold_each_row(&f, skel_length(job->cells) / cells_per_leaf, cells_per_leaf);
 
@@ -114,14 +115,19 @@ void skel_gpu_start_fold(skel_device *device, const skel_map_job *job, const ske
     device->copy(device, gpu->fold_results.bytes, gpu->fold_values.bytes, gpu->fold_values.size);
 }
 
+void skel_gpu_fold_each_row(skel_device *device, const skel_map_job *job, const skel_op *op) {
+    skel_gpu *gpu = skel_gpu_of(device);
+    const int64_t rows = skel_length(job->cells) / job->grid_cols;
+    folding f = {.gpu = gpu, .size = op->type.size};
+    f.kernel = skel_prepare_map(gpu, job, SKEL_FOLD_KERNEL, op->info, 0, &f.args.map);
+    fold_each_row(&f, rows, job->grid_cols);
+    device->copy(device, job->out[0], f.args.map.in[0], (size_t)rows * f.size);
+    skel_memory_hand_back(&gpu->fold_values);
+}
+
 void skel_gpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
                         int64_t rows, int64_t cols, char *results) {
-    skel_gpu *gpu = skel_gpu_of(device);
-    folding f = {.gpu = gpu, .size = tree->op->type.size};
-    f.kernel = prepare(gpu, &(skel_map_job){.in = {values}}, tree->op->info, &f.args.map);
-    fold_each_row(&f, rows, cols);
-    device->copy(device, results, f.args.map.in[0], (size_t)rows * f.size);
-    skel_memory_hand_back(&gpu->fold_values);
+    skel_gpu_fold_each_row(device, &(skel_map_job){.grid_cols = cols, .cells = {0, rows * cols}, .in = {values}, .out = {results}}, tree->op);
 }
 
 void skel_gpu_fold(skel_device *device, const skel_map_job *job SKEL_UNUSED, skel_tree *tree) {

@@ -4,6 +4,15 @@
 #define FOR_FILES(apply)                                                                           \
     apply(border, "dist/border.h")                                                                 \
     apply(random, "skel/include/skel/random.h")                                                    \
+    apply(half, "skel/include/skel/half.h")                                                        \
+    apply(math, "skel/include/skel/math.h")                                                        \
+    apply(order, "dist/order.h")                                                                   \
+    apply(scan, "cuda/kernels/scan.cu")                                                            \
+    apply(along, "cuda/kernels/along.cu")                                                          \
+    apply(ragged_fold, "cuda/kernels/ragged_fold.cu")                                              \
+    apply(expand, "cuda/kernels/expand.cu")                                                        \
+    apply(moves, "cuda/kernels/moves.cu")                                                          \
+    apply(sort, "cuda/kernels/sort.cu")                                                            \
     apply(lanes, "cuda/kernels/lanes.cuh")                                                         \
     apply(probe, "cuda/kernels/probe.cuh")                                                                 \
     apply(arguments, "cuda/kernels/arguments.h")                                                   \

@@ -48,6 +48,12 @@ static void wait_for_transfers(skel_device *device) {
     SKEL_ON_GPU(gpu, cuStreamSynchronize, gpu->transfer_stream);
 }
 
+static size_t free_bytes(skel_device *device) {
+    size_t available, total;
+    SKEL_ON_GPU(skel_gpu_of(device), cuMemGetInfo, &available, &total);
+    return available;
+}
+
 static char *allocate(const skel_space *space, size_t size) {
     skel_gpu *gpu = skel_gpu_of(space->device);
     const bool is_pinned = space == &gpu->pinned;
@@ -62,14 +68,12 @@ static char *allocate(const skel_space *space, size_t size) {
         SKEL_MUST(skel_driver_succeeded(result, is_pinned ? "cuMemHostAlloc" : "cuMemAlloc"));
         return is_pinned ? bytes : (char *)on_device; /* NOLINT(performance-no-int-to-ptr) */
     }
-    size_t available, total;
-    SKEL_ON_GPU(gpu, cuMemGetInfo, &available, &total);
     if (is_pinned)
         skel_refuse("not enough memory to pin %s for transfers", skel_say_bytes((double)size).text);
     else
         skel_refuse("not enough memory on GPU %d (%s): %s needed, %s of %s free", gpu->info.index,
                     gpu->info.name, skel_say_bytes((double)size).text,
-                    skel_say_bytes((double)available).text, skel_say_bytes((double)total).text);
+                    skel_say_bytes((double)free_bytes(space->device)).text, skel_say_bytes((double)gpu->info.memory_bytes).text);
     return NULL;
 }
 
@@ -141,10 +145,22 @@ skel_device *skel_cuda_open(int index) {
                                 .sweep = skel_gpu_sweep,
                                 .probe_block = skel_gpu_probe_block,
                                 .fold_rows = skel_gpu_fold_rows,
-                                .wait = wait_for_work,
+                                .fold_along = skel_gpu_fold_along,
+.fold_ragged = skel_gpu_fold_ragged,
+.scan = skel_gpu_scan,
+.mark = skel_gpu_mark,
+.compact = skel_gpu_compact,
+.expand = skel_gpu_expand,
+.sort = skel_gpu_sort,
+.take = skel_gpu_take,
+.put = skel_gpu_put,
+.count_bins = skel_gpu_count_bins,
+.free_bytes = free_bytes,
+.wait = wait_for_work,
                                 .transfer = transfer,
                                 .wait_for_transfers = wait_for_transfers};
     gpu->handle = describe(index, &gpu->info);
+    gpu->device.memory_bytes = gpu->info.memory_bytes;
     gpu->multiprocessors = attribute(gpu->handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
     gpu->shared_bytes = attribute(gpu->handle, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
     gpu->most_shared_bytes =

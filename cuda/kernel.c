@@ -21,7 +21,7 @@ static skel_gpu_kernel *load(const skel_gpu *gpu, const skel_recipe *recipe) {
     SKEL_ON_GPU(gpu, cuModuleLoadData, &kernel->module, binary.image);
     free(binary.image);
     SKEL_ON_GPU(gpu, cuModuleGetFunction, &kernel->main, kernel->module, "skel_main");
-    if (recipe->form == SKEL_FOLD_KERNEL)
+    if (skel_kernel_forms[recipe->form].has_second)
         SKEL_ON_GPU(gpu, cuModuleGetFunction, &kernel->second, kernel->module, "skel_second");
     if (recipe->form == SKEL_SHARED_KERNEL)
         SKEL_ON_GPU(gpu, cuFuncSetAttribute, kernel->main,
@@ -67,12 +67,33 @@ void skel_launch(const skel_gpu *gpu, CUfunction function, skel_launch_shape sha
                 (unsigned)shape.shared_bytes, gpu->stream, NULL, extra);
 }
 
-void skel_bind(skel_gpu *gpu, const skel_stage *stage, unsigned char *bound) {
+void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows, unsigned char *bound) {
     const skel_fn *fn = stage->fn;
     for (int k = 0; k < stage->whole_count; k++) {
-        const skel_whole whole = skel_data_whole(fn->whole[k], &gpu->device);
+        const skel_whole whole = skel_is_replicated(stage, k) ? skel_data_whole(fn->whole[k], &gpu->device) : rows[k];
         memcpy(bound + k * SKEL_GPU_WHOLE_BYTES, &whole, sizeof whole);
     }
     const size_t offset = skel_parameters_offset(fn->info);
     memcpy(bound + offset, fn->bound, skel_bound_bytes(fn->info) - offset);
+}
+
+const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job, skel_kernel_form form,
+                                        const skel_op_info *op, int outputs, skel_map_arguments *args) {
+    *args = (skel_map_arguments){.first_cell = job->cells.begin, .count = skel_length(job->cells), .grid_cols = job->grid_cols};
+    uintptr_t addresses = 0;
+    for (int k = 0; k < skel_job_inputs(job); k++) addresses |= (uintptr_t)(args->in[k] = job->in[k]);
+    for (int k = 0; k < outputs; k++) addresses |= (uintptr_t)(args->out[k] = job->out[k]);
+    args->is_aligned = addresses % 16 == 0;
+    if (job->stage) skel_bind(gpu, job->stage, job->whole, args->bound);
+    const skel_recipe recipe = skel_elementwise_recipe(form, skel_function_of(job->stage), skel_function_of(job->widening), op);
+    return skel_kernel_for(gpu, &recipe);
+}
+
+/* Zeros and small values get there without a wait. */
+skel_memory skel_gpu_value(skel_gpu *gpu, const void *value, size_t size) {
+    const skel_memory memory = skel_memory_borrow(&gpu->memory, size, 1);
+    const char *bytes = value;
+    const bool is_zero = bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+    gpu->device.fill(&gpu->device, memory.bytes, 1, is_zero ? NULL : value, size);
+    return memory;
 }

@@ -4,6 +4,20 @@
 
 enum { VECTOR_BYTES = 16, MOST_BYTES_PER_LANE = 128, RING_REGISTERS = 96, MOST_FUSED_STEPS = 8 };
 
+const skel_form_facts skel_kernel_forms[] = {
+    [SKEL_MAP_KERNEL] = {"map", false},
+    [SKEL_FOLD_KERNEL] = {"fold", true},
+    [SKEL_GLOBAL_KERNEL] = {"global_sweep", false},
+    [SKEL_SHARED_KERNEL] = {"shared_sweep", false},
+    [SKEL_STREAMING_KERNEL] = {"streaming_sweep", false},
+    [SKEL_SCAN_KERNEL] = {"scan", true},
+    [SKEL_ALONG_KERNEL] = {"along", true},
+    [SKEL_RAGGED_FOLD_KERNEL] = {"ragged_fold", false},
+    [SKEL_EXPAND_KERNEL] = {"expand", false},
+    [SKEL_MOVES_KERNEL] = {"moves", false},
+    [SKEL_SORT_KERNEL] = {"sort", true},
+};
+
 typedef struct {
     int64_t narrowest, widest, total;
 } sizes;
@@ -27,15 +41,18 @@ void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
     if (widening) recipe->leaves[recipe->leaf_count++] = widening;
 }
 
-skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
+skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function, const skel_fn_info *widening,
                                     const skel_op_info *op) {
     skel_stage stage;
     skel_stage_outline(&stage, function);
     sizes s = sizes_of(&stage);
     if (op) note_size(&s, &op->type);
-    skel_recipe recipe = {.form = op ? SKEL_FOLD_KERNEL : SKEL_MAP_KERNEL,
+    skel_recipe recipe = {.form = form,
                           .lane_cells = (int)skel_highest_bit(skel_clamp(
                               MOST_BYTES_PER_LANE / s.total, 1, VECTOR_BYTES / s.narrowest))};
+    /* A function that takes a row or has working memory is work enough for a thread. */
+    for (int k = 0; k < stage.whole_count; k++) stage.is_single |= stage.whole[k]->role == SKEL_ARG_ROW_IN;
+    if (stage.is_single || form == SKEL_ALONG_KERNEL) recipe.lane_cells = 1;
     if (op)
         skel_recipe_add_fold(&recipe, function, widening, op);
     else
@@ -86,7 +103,7 @@ bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, ske
 size_t skel_parameters_offset(const skel_fn_info *function) {
     size_t offset = 0;
     for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++)
-        if (arg->role == SKEL_ARG_WHOLE) offset += SKEL_GPU_WHOLE_BYTES;
+        if (arg->role >= SKEL_ARG_WHOLE) offset += SKEL_GPU_WHOLE_BYTES;
     return offset;
 }
 
@@ -96,5 +113,7 @@ size_t skel_bound_bytes(const skel_fn_info *function) {
         if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_RANDOM ||
             arg->role == SKEL_ARG_SUM)
             end = arg->offset + arg->type.size;
+        else if (arg->role == SKEL_ARG_WORK)
+            end = arg->offset + sizeof(int64_t);
     return skel_parameters_offset(function) + (size_t)skel_round_up((int64_t)end, VECTOR_BYTES);
 }

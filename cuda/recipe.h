@@ -12,8 +12,22 @@ typedef enum {
     SKEL_FOLD_KERNEL,
     SKEL_GLOBAL_KERNEL,
     SKEL_SHARED_KERNEL,
-    SKEL_STREAMING_KERNEL
+    SKEL_STREAMING_KERNEL,
+    SKEL_SCAN_KERNEL,
+    SKEL_ALONG_KERNEL,
+    SKEL_RAGGED_FOLD_KERNEL,
+    SKEL_EXPAND_KERNEL,
+    SKEL_MOVES_KERNEL,
+    SKEL_SORT_KERNEL
 } skel_kernel_form;
+
+/* Its source in cuda/kernels, and whether that defines skel_second beside skel_main. */
+typedef struct {
+    const char *file;
+    bool has_second;
+} skel_form_facts;
+
+extern const skel_form_facts skel_kernel_forms[];
 
 enum { SKEL_MAX_BORDER_FUNCTIONS = 4 * SKEL_MAX_FIELDS };
 
@@ -31,8 +45,8 @@ typedef struct {
 void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
                           const skel_fn_info *widening, const skel_op_info *op);
 
-/* For a map, or for a fold if there is an operator. Either function may be NULL in a fold. */
-skel_recipe skel_elementwise_recipe(const skel_fn_info *function, const skel_fn_info *widening,
+/* With an operator, either function may be NULL. Without one, there is no widening. */
+skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function, const skel_fn_info *widening,
                                     const skel_op_info *op);
 
 /* For as many of the steps as fit in registers. False if the function is not of a kind for it. */

@@ -92,7 +92,9 @@ static void write_parameter(const writer *w, const skel_arg *arg, bool is_taps) 
         put(w, "skel_random %C", name);
     else if (arg->role == SKEL_ARG_OUT)
         put(w, "%C *%C", type, name);
-    else if (arg->role == SKEL_ARG_WHOLE && !is_taps)
+    else if (arg->role == SKEL_ARG_WORK || arg->role == SKEL_ARG_ROW_OUT)
+        put(w, "%C *__restrict__ %C, int64_t skel_rows_%s, int64_t skel_cols_%s", type, name, name, name);
+    else if ((arg->role == SKEL_ARG_WHOLE && !is_taps) || arg->role == SKEL_ARG_ROW_IN)
         put(w, "%C const *%C, int64_t skel_rows_%s, int64_t skel_cols_%s", type, name, name, name);
     else
         put(w, "%C %C", type, name);
@@ -107,6 +109,8 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
     const char *type = arg->type.name,
                *flat_index = "skel_place.row * skel_place.grid_cols + skel_place.col";
     const int offset = (int)(skel_parameters_offset(function) + arg->offset);
+    const int whole = at->whole;
+    at->whole += arg->role >= SKEL_ARG_WHOLE;
     switch (arg->role) {
     case SKEL_ARG_IN: put(w, "skel_read.template at<%C, %d>(0, 0)", type, at->input++); break;
     case SKEL_ARG_AROUND:
@@ -122,10 +126,17 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
     case SKEL_ARG_ROW: put(w, "skel_place.row"); break;
     case SKEL_ARG_COL: put(w, "skel_place.col"); break;
     case SKEL_ARG_STEP: put(w, "skel_place.step"); break;
+    case SKEL_ARG_WORK:
+        put(w, "(%C *)skel_place.work, 1, skel_gpu::bound_value<int64_t>(skel_bound, %d)", type, offset);
+        break;
     case SKEL_ARG_WHOLE:
-        put(w, "(%C const *)skel_wholes[%d].cells, skel_wholes[%d].rows, skel_wholes[%d].cols",
-            type, at->whole, at->whole, at->whole);
-        at->whole++;
+        put(w, "(%C const *)skel_wholes[%d].cells, skel_wholes[%d].rows, skel_wholes[%d].cols", type, whole, whole, whole);
+        break;
+    case SKEL_ARG_OF_COL: put(w, "((%C const *)skel_wholes[%d].cells)[skel_place.col]", type, whole); break;
+    case SKEL_ARG_OF_ROW: put(w, "*skel_gpu::row_of<%C>(skel_wholes[%d], skel_place)", type, whole); break;
+    case SKEL_ARG_ROW_IN:
+    case SKEL_ARG_ROW_OUT:
+        put(w, "skel_gpu::row_of<%C>(skel_wholes[%d], skel_place), 1, skel_wholes[%d].cols", type, whole, whole);
         break;
     default: put(w, "skel_gpu::bound_value<%C>(skel_bound, %d)", type, offset);
     }
@@ -225,11 +236,6 @@ static void write_operator(writer *w, const skel_op_info *op) {
 }
 
 void skel_write_source(FILE *out, const skel_recipe *recipe) {
-    static const char *const files[] = {[SKEL_MAP_KERNEL] = "map",
-                                        [SKEL_FOLD_KERNEL] = "fold",
-                                        [SKEL_GLOBAL_KERNEL] = "global_sweep",
-                                        [SKEL_SHARED_KERNEL] = "shared_sweep",
-                                        [SKEL_STREAMING_KERNEL] = "streaming_sweep"};
     writer w = {.out = out};
     put(&w, "#include \"cuda/kernels/support.cuh\"\n");
     put(&w,
@@ -242,5 +248,5 @@ void skel_write_source(FILE *out, const skel_recipe *recipe) {
     write_functions(&w, recipe->borders, recipe->border_count, "Border", "BorderFunctions");
     write_functions(&w, recipe->leaves, recipe->leaf_count, "Leaf", "LeafFunctions");
     if (recipe->op) write_operator(&w, recipe->op);
-    put(&w, "#include \"cuda/kernels/%s.cu\"\n", files[recipe->form]);
+    put(&w, "#include \"cuda/kernels/%s.cu\"\n", skel_kernel_forms[recipe->form].file);
 }

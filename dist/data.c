@@ -2,6 +2,7 @@
 #include "dist/data.h"
 
 #include "dist/element.h"
+#include "dist/order.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -25,13 +26,6 @@ skel_phrase skel_say_shape(skel_shape shape) {
                            : skel_say("%ldx%ld", shape.rows, shape.cols);
 }
 
-/* A long array is cut at multiples of a power of two, which keeps shares aligned and fold subtrees
-   whole, at the cost of at most 1/256 in balance. */
-static int64_t granule_of(skel_shape shape, int shares) {
-    if (shape.dims > 1) return 1;
-    return skel_highest_bit(skel_clamp(shape.rows / shares / 256, 1, 1 << 16));
-}
-
 /* With room to spare for the padded positions of the fold tree. */
 static bool is_addressable(skel_type type, skel_shape shape) {
     const double limit = 0x1p59, rows = (double)shape.rows, cols = (double)shape.cols;
@@ -40,42 +34,80 @@ static bool is_addressable(skel_type type, skel_shape shape) {
                        skel_say_bytes(rows * cols * (double)type.size).text);
 }
 
-skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape) {
-    const skel_range all = {0, shape.rows};
-    const int64_t granule = granule_of(shape, team->ranks);
-    skel_data made = {.alive = true, .team = team, .type = type, .shape = shape, .next = living};
+static skel_data outline(skel_team *team, skel_type type, skel_shape shape, const skel_split *split) {
+    skel_data data = {.alive = true, .team = team, .type = type, .shape = shape};
+    data.split = split ? skel_split_copy(team, split) : skel_even_split(team, shape);
+    data.local = skel_rows_of_rank(&data, team->rank);
+    data.row_bytes = shape.cols * (int64_t)type.size;
+    return data;
+}
+
+static size_t local_bytes(const skel_data *data) {
+    return (size_t)(skel_length(data->local) * data->row_bytes);
+}
+
+/* How many shares like this rank's its node holds. They may be uneven, or too few to go round. */
+static int holders(const skel_data *data) {
+    return (int)skel_clamp(skel_divide_up(data->shape.rows, skel_greater(skel_length(data->local), 1)),
+                           1, data->team->ranks_on_node);
+}
+
+skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape, const skel_split *split) {
+    skel_data made = {.team = team};
     bool ok = is_addressable(type, shape);
     if (ok) {
-        made.local = skel_slice(all, team->rank, team->ranks, granule);
-        made.row_bytes = shape.cols * (int64_t)type.size;
-        /* With few rows, some ranks of the node have none. */
-        const int holders = (int)skel_clamp(shape.rows, 1, team->ranks_on_node);
-        ok = skel_memory_new(&made.host, NULL, (size_t)(skel_length(made.local) * made.row_bytes),
-                             holders) &&
-             skel_data_settle(&made,
-                              granule_of(shape, team->ranks * (team->devices->gpu_count + 1)));
+        made = outline(team, type, shape, split);
+        ok = skel_memory_new(&made.host, NULL, local_bytes(&made), holders(&made)) &&
+             skel_data_settle(&made, false);
     }
     if (!skel_agree(team, ok)) {
-        skel_data_vacate(&made);
+        skel_data_vacate(&made, skel_memory_free);
         skel_refuse("cannot hold %s elements of %s: %s", skel_say_shape(shape).text,
                     skel_say_type(&type).text, skel_last_error());
         return NULL;
     }
-    made.bounds = skel_allocate((size_t)team->ranks + 1, sizeof *made.bounds);
-    for (int rank = 0; rank < team->ranks; rank++)
-        made.bounds[rank + 1] = skel_slice(all, rank, team->ranks, granule).end;
-
     skel_data *data = new_handle();
     *data = made;
+    data->next = living;
     if (living) living->previous = data;
     return living = data;
+}
+
+static skel_data with_borrowed_storage(skel_data temp) {
+    temp.host = skel_memory_borrow(NULL, local_bytes(&temp), holders(&temp));
+    skel_data_settle(&temp, true);
+    return temp;
+}
+
+skel_data skel_temp(skel_team *team, skel_type type, skel_shape shape, const skel_split *split) {
+    if (!is_addressable(type, shape)) skel_fail("%s", skel_last_error());
+    return with_borrowed_storage(outline(team, type, shape, split));
+}
+
+skel_data skel_temp_excerpt(const skel_data *model, skel_range rows) {
+    skel_data excerpt = outline(model->team, model->type, model->shape, &model->split);
+    excerpt.local = rows;
+    return with_borrowed_storage(excerpt);
+}
+
+void skel_temp_discard(skel_data *temp) { skel_data_vacate(temp, skel_memory_hand_back); }
+
+void skel_data_replace(skel_data *data, skel_data *temp) {
+    skel_temp_discard(data);
+    temp->previous = data->previous;
+    temp->next = data->next;
+    *data = *temp;
+}
+
+void skel_data_clear(skel_data *data) {
+    skel_data empty = skel_temp(data->team, data->type, (skel_shape){1, 0, 1}, NULL);
+    skel_data_replace(data, &empty);
 }
 
 void skel_data_free(skel_data *data) {
     *(data->previous ? &data->previous->next : &living) = data->next;
     if (data->next) data->next->previous = data->previous;
-    skel_data_vacate(data);
-    free(data->bounds);
+    skel_data_vacate(data, skel_memory_free);
 
     *data = (skel_data){.alive = false};
     *(freed_count++ ? &newest_freed->next : &oldest_freed) = data;
@@ -92,13 +124,5 @@ void skel_data_free_team(const skel_team *team) {
 bool skel_any_data_is_alive(void) { return living != NULL; }
 
 int skel_owner_of_row(const skel_data *data, int64_t row) {
-    int low = 0, high = data->team->ranks - 1;
-    while (low < high) {
-        const int middle = (low + high) / 2;
-        if (row < data->bounds[middle + 1])
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    return (int)skel_count_up_to(data->split.bounds + 1, data->team->ranks - 1, row);
 }

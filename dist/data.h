@@ -5,40 +5,76 @@
 #include "dist/error.h"
 #include "dist/geometry.h"
 #include "dist/memory.h"
-#include "dist/team.h"
+#include "dist/split.h"
 
 /* The rows that one GPU works on. At least one of their two copies is current. */
 typedef struct {
     skel_range rows;
     skel_memory memory;
     bool current_on_host, current_on_gpu;
-    skel_memory whole; /* all rows, as they were after `whole_changes` changes */
-    int64_t whole_changes;
 } skel_share;
+
+/* All rows on a GPU, as they were after some number of changes. */
+typedef struct {
+    skel_memory memory;
+    int64_t changes;
+} skel_gpu_copy;
 
 struct skel_data {
     bool alive;
     skel_team *team;
     skel_type type;
     skel_shape shape;
-    int64_t *bounds;  /* rank r has the rows from bounds[r] up to bounds[r + 1] */
+    skel_split split;
     skel_range local; /* this rank's rows */
     int64_t row_bytes;
     skel_memory host;   /* for all of the rank's rows; pages that are never touched cost nothing */
     skel_share *shares; /* one per GPU; the CPU works on the rows before the first */
+    bool is_streamed; /* it has no shares because they would not fit */
     int64_t changes;    /* grows with every write */
 
     skel_memory replica; /* all rows, for use as a `whole` argument */
     int64_t replica_changes;
     bool uses_replica; /* or else the rows themselves serve, as they are all here and will stay */
 
+    skel_gpu_copy *copies; /* one per GPU, once any is needed */
+
+    /* A handle from skel_named has no rows, and stands for another container as a `whole`. */
+    struct skel_naming *naming;
+    skel_data *stands_for;
+
     int views;
     bool view_writes, view_is_on_gpus;
     skel_data *previous, *next;
 };
 
-/* Collective. NULL on all ranks, through skel_refuse, if memory is short on any. */
-skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape);
+/* Collective. A NULL split is the even one. The result is NULL on all ranks, through skel_refuse, if
+   memory is short on any. */
+skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape, const skel_split *split);
+
+/* Local. A container for the library's own use, with any content. Failure is fatal. */
+skel_data skel_temp(skel_team *team, skel_type type, skel_shape shape, const skel_split *split);
+
+static inline skel_data skel_temp_like(const skel_data *model, skel_type type) {
+    return skel_temp(model->team, type, model->shape, &model->split);
+}
+
+/* Of an array with this split. */
+static inline skel_data skel_temp_array(skel_team *team, skel_type type, const skel_split *split) {
+    return skel_temp(team, type, (skel_shape){1, split->bounds[team->ranks], 1}, split);
+}
+
+/* Local. A temporary for any rows of a container, whichever ranks they belong to. */
+skel_data skel_temp_excerpt(const skel_data *model, skel_range rows);
+
+/* Local. Keeps the storage for other temporaries. */
+void skel_temp_discard(skel_data *temp);
+
+/* Local. The container takes over the temporary's shape, split and content, and discards its own. */
+void skel_data_replace(skel_data *data, skel_data *temp);
+
+/* Local. Leaves an array without elements, so that its storage can serve its next content. */
+void skel_data_clear(skel_data *data);
 
 /* Local. The handle stays recognisable as freed for a long while. */
 void skel_data_free(skel_data *data);
@@ -46,14 +82,26 @@ void skel_data_free_team(const skel_team *team);
 bool skel_any_data_is_alive(void);
 
 /* Local. Shares a new container's rows among the devices. Fails through skel_refuse. */
-bool skel_data_settle(skel_data *data, int64_t granule);
-void skel_data_vacate(skel_data *data);
+bool skel_data_settle(skel_data *data, bool is_temp);
+
+/* Local. Gives all of its memory to `release`. */
+void skel_data_vacate(skel_data *data, void (*release)(skel_memory *));
+void skel_data_drop_copies(skel_data *data);
 
 skel_phrase skel_say_shape(skel_shape shape);
 
 static inline skel_range skel_rows_of_rank(const skel_data *data, int rank) {
-    return (skel_range){data->bounds[rank], data->bounds[rank + 1]};
+    return skel_split_rows(&data->split, rank);
 }
+
+static inline skel_range skel_cells_of(const skel_data *data, skel_range rows) {
+    return (skel_range){rows.begin * data->shape.cols, rows.end * data->shape.cols};
+}
+
+static inline int64_t skel_cell_count(const skel_data *data) {
+    return data->shape.rows * data->shape.cols;
+}
+
 int skel_owner_of_row(const skel_data *data, int64_t row);
 
 /* The rows of this rank on which one device works. */
@@ -69,7 +117,7 @@ typedef struct {
     skel_part at[SKEL_MAX_PARTS];
 } skel_parts;
 
-/* The parts that have rows, in order. Containers of one shape and team have the same parts.
+/* The parts that have rows, in order. Containers of one split have the same parts, unless streamed.
    `host_only` gives all of the rank's rows to the CPU. The CPU's part is the first, so a loop that
    starts work goes backwards, and the GPUs are busy while the CPU is. */
 void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts);
@@ -111,6 +159,9 @@ void skel_spare_hand_back(skel_spare *spare);
 /* Collective. Brings all rows to every rank if any have changed. With `snapshot`, they stay as they
    are while the container is written. */
 void skel_data_replicate(skel_data *data, bool snapshot);
+
+/* Collective. Gives the container room for all rows, with zeros, unless it has that. */
+void skel_data_make_replica(skel_data *data);
 
 /* Local, after skel_data_replicate: all rows in a device's memory. Once it has been called for a
    device, further calls change nothing, and threads may make them. */

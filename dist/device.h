@@ -5,6 +5,8 @@
 #define SKEL_DIST_DEVICE_H
 
 #include "dist/data.h"
+#include "dist/order.h"
+#include "dist/settings.h"
 #include "dist/stage.h"
 #include "dist/tree.h"
 
@@ -17,7 +19,49 @@ typedef struct {
     skel_range cells; /* flat global indices */
     const char *in[SKEL_MAX_FIELDS];
     char *out[SKEL_MAX_FIELDS];
+    skel_whole whole[SKEL_MAX_WHOLES]; /* the containers that are bound to the stage */
 } skel_map_job;
+
+static inline int skel_job_inputs(const skel_map_job *job) {
+    return job->stage ? job->stage->input_count : 1;
+}
+
+/* The job for some of its cells, as far as the inputs go. Without a stage, they have `size` bytes. */
+static inline skel_map_job skel_job_for(const skel_map_job *job, skel_range cells, size_t size) {
+    skel_map_job part = *job;
+    part.cells = cells;
+    for (int k = 0; k < skel_job_inputs(job); k++)
+        part.in[k] += (size_t)(cells.begin - job->cells.begin) *
+                      (job->stage ? job->stage->input[k].type->size : size);
+    return part;
+}
+
+/* Rows of varying lengths, laid end to end: row `rows.begin + k` ends at cell ends[k]. */
+typedef struct {
+    skel_range rows;
+    int64_t first_cell; /* where the first begins */
+    const int64_t *ends;
+} skel_ragged;
+
+/* A stable sort in place. The payload moves with the keys, and has 0, 4 or 8 bytes for each. */
+typedef struct {
+    char *keys, *payload;
+    size_t key_size, payload_size;
+    bool numbers_payload; /* it starts as 0, 1, 2, ..., whatever it holds */
+    skel_order order;
+    int64_t count;
+} skel_sort_job;
+
+/* to[k] = from[indices[k]], or to[indices[k]] = from[k]. The indices are valid. */
+typedef struct {
+    char *to;
+    const char *from;
+    const char *others; /* in a gather, a negative index i stands for others[~i] */
+    size_t size;
+    const char *indices;
+    size_t index_size;
+    int64_t count;
+} skel_index_job;
 
 /* Cells in memory. Halos have virtual indices, which go on past the ends of a wrapped axis. */
 typedef struct {
@@ -94,7 +138,44 @@ struct skel_device {
     void (*fold_rows)(skel_device *device, const skel_tree *tree, const char *values, int64_t rows,
                       int64_t cols, char *results);
 
+    /* Folds each row of the job's cells, or each column, into out[0]. */
+    void (*fold_along)(skel_device *device, const skel_map_job *job, const skel_op *op, bool each_row);
+
+    /* Folds each row of `values`, which begin with the first, that has at most `longest` cells into `results`. */
+    void (*fold_ragged)(skel_device *device, const skel_op *op, const char *values, skel_ragged rows,
+                        int64_t longest, char *results);
+
+    /* Scans the job's cells, as an array of their own, into out[0]. `carry`, which is in host
+       memory, takes the place of the identity. */
+    void (*scan)(skel_device *device, const skel_map_job *job, const skel_op *op, const void *carry,
+                 bool inclusive);
+
+    /* Notes which cells the stage, which gives a bool, is true for, and returns how many. The marks
+       are to be handed back. */
+    int64_t (*mark)(skel_device *device, const skel_map_job *job, skel_memory *marks);
+
+    /* Packs the marked ones among `cells`; for a NULL `from`, their numbers as int64_t. */
+    void (*compact)(skel_device *device, const skel_memory *marks, skel_range cells, char *to,
+                    const char *from, size_t size);
+
+    /* A map whose cells lie in ragged rows, each of which has one of them or lies between two. */
+    void (*expand)(skel_device *device, const skel_map_job *job, skel_ragged rows);
+
+    void (*sort)(skel_device *device, const skel_sort_job *job);
+    void (*take)(skel_device *device, const skel_index_job *job);
+
+    /* Only for the indices within `wanted`, whose first `to` points at. Of equals, the last wins. */
+    void (*put)(skel_device *device, const skel_index_job *job, skel_range wanted);
+
+    /* Adds one to counts[b], in host memory, for each value b of the job that is below `bins`. The
+       values are int32_t or int64_t. */
+    void (*count_bins)(skel_device *device, const skel_map_job *job, size_t size, int64_t *counts,
+                       int64_t bins);
+
     /* The rest is for GPUs only. */
+
+    size_t memory_bytes;
+    size_t (*free_bytes)(skel_device *device);
 
     /* Goes before `fold`, which then only waits and collects, so that all devices work at once. */
     void (*start_fold)(skel_device *device, const skel_map_job *job, const skel_tree *tree);
@@ -106,5 +187,30 @@ struct skel_device {
 };
 
 static inline bool skel_is_gpu(const skel_device *device) { return device->memory != NULL; }
+
+/* Waits, so that the host may read or reuse its side at once. */
+static inline void skel_copy_now(skel_device *device, char *to, const char *from, size_t bytes) {
+    device->copy(device, to, from, bytes);
+    if (skel_is_gpu(device)) device->wait(device);
+}
+
+/* A copy in the device's memory, which is to be handed back. */
+static inline skel_memory skel_upload(skel_device *device, const void *from, size_t bytes) {
+    const skel_memory memory = skel_memory_borrow(device->memory, bytes, 1);
+    skel_copy_now(device, memory.bytes, from, bytes);
+    return memory;
+}
+
+/* Adds the job's cells to the tree, and waits for that. */
+static inline void skel_fold_job(skel_device *device, const skel_map_job *job, skel_tree *tree) {
+    if (skel_is_gpu(device)) device->start_fold(device, job, tree);
+    device->fold(device, job, tree);
+}
+
+/* The working memory that a call should keep within: SKEL_BUDGET, or a default. */
+static inline int64_t skel_budget(const skel_device *device) {
+    if (skel_settings.budget) return skel_settings.budget;
+    return skel_is_gpu(device) ? (int64_t)device->memory_bytes / 16 : 256 << 20;
+}
 
 #endif

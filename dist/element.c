@@ -16,11 +16,11 @@
                             apply(SKEL_DOUBLE_COMPLEX, double _Complex, 'c')
 
 #define FACTS(kind, T, letter) [kind] = {SKEL_TYPE_INIT(T, #T), letter},
-const skel_kind_facts skel_kinds[SKEL_KIND_COUNT] = {[SKEL_STRUCT] = {.letter = 'V'},
+const skel_kind_facts skel_kinds[SKEL_KIND_COUNT] = {[SKEL_STRUCT] = {.letter = 'V'}, FACTS(SKEL_HALF, skel_half, 'f')
                                                      FOR_NUMBERS(FACTS)};
 
 #define AS_MEMBER(kind, T, letter) [kind] = {NULL, kind, 0, sizeof(T), _Alignof(T)},
-static const skel_member lone_members[SKEL_KIND_COUNT] = {FOR_NUMBERS(AS_MEMBER)};
+static const skel_member lone_members[SKEL_KIND_COUNT] = {AS_MEMBER(SKEL_HALF, skel_half, 'f') FOR_NUMBERS(AS_MEMBER)};
 
 skel_phrase skel_say_type(const skel_type *type) {
     if (type->kind != SKEL_STRUCT) return skel_say("%s", skel_kinds[type->kind].type.name);
@@ -43,6 +43,7 @@ static exact read_number(skel_kind kind, const void *bytes) {
     }
     switch (kind) {
         FOR_NUMBERS(READ)
+    case SKEL_HALF: return skel_from_half(*(const skel_half *)memcpy(&(skel_half){0}, bytes, sizeof(skel_half)));
     default: return 0;
     }
 }
@@ -52,6 +53,7 @@ static void write_number(skel_kind kind, exact number, void *bytes) {
     case kind: memcpy(bytes, &(T){(T)number}, sizeof(T)); break;
     switch (kind) {
         FOR_NUMBERS(WRITE)
+    case SKEL_HALF: memcpy(bytes, (skel_half[]){skel_to_half((float)number)}, sizeof(skel_half)); break;
     default: break;
     }
 }
@@ -143,6 +145,7 @@ skel_layout skel_layout_of(const skel_type *type) {
             memcpy(to + at, &bits, sizeof bits);                                                   \
         }                                                                                          \
     }
+DEFINE_COPY_FLOATS(copy_halves, uint16_t, 0x7c00, 0x7e00)
 DEFINE_COPY_FLOATS(copy_floats, uint32_t, 0x7f800000, 0x7fc00000)
 DEFINE_COPY_FLOATS(copy_doubles, uint64_t, 0x7ff0000000000000, 0x7ff8000000000000)
 
@@ -151,6 +154,8 @@ static void copy_numbers(char *to, const char *from, size_t bytes, skel_kind kin
         copy_floats(to, from, bytes);
     else if (kind == SKEL_DOUBLE || kind == SKEL_DOUBLE_COMPLEX)
         copy_doubles(to, from, bytes);
+    else if (kind == SKEL_HALF)
+        copy_halves(to, from, bytes);
     else
         memmove(to, from, bytes);
 }
@@ -193,9 +198,7 @@ void skel_print_element(FILE *stream, const void *element, skel_layout layout) {
 }
 
 /* Inlined with a constant size, so that each copy is one move. */
-static inline __attribute__((always_inline)) void copy_strided(char *restrict to, int64_t to_pitch,
-                                                               const char *restrict from,
-                                                               int64_t from_pitch, size_t size,
+static inline __attribute__((always_inline)) void copy_strided(size_t size, char *restrict to, int64_t to_pitch, const char *restrict from, int64_t from_pitch,
                                                                int64_t rows) {
     for (int64_t i = 0; i < rows; i++) memcpy(to + i * to_pitch, from + i * from_pitch, size);
 }
@@ -206,15 +209,7 @@ void skel_copy_column(void *to, int64_t to_pitch, const void *from, int64_t from
         for (int64_t i = 0; i < rows; i++) memset((char *)to + i * to_pitch, 0, size);
         return;
     }
-    switch (size) {
-    case 1: copy_strided(to, to_pitch, from, from_pitch, 1, rows); break;
-    case 2: copy_strided(to, to_pitch, from, from_pitch, 2, rows); break;
-    case 4: copy_strided(to, to_pitch, from, from_pitch, 4, rows); break;
-    case 8: copy_strided(to, to_pitch, from, from_pitch, 8, rows); break;
-    case 16: copy_strided(to, to_pitch, from, from_pitch, 16, rows); break;
-    case 32: copy_strided(to, to_pitch, from, from_pitch, 32, rows); break;
-    default: copy_strided(to, to_pitch, from, from_pitch, size, rows); break;
-    }
+    SKEL_BY_SIZE(copy_strided, size, to, to_pitch, from, from_pitch, rows)
 }
 
 void skel_repeat(void *to, const void *element, size_t size, int64_t count) {

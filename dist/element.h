@@ -3,6 +3,7 @@
 #define SKEL_DIST_ELEMENT_H
 
 #include "dist/error.h"
+#include "dist/geometry.h"
 #include <skel/type.h>
 #include <stdio.h>
 
@@ -14,6 +15,8 @@ typedef struct {
 extern const skel_kind_facts skel_kinds[SKEL_KIND_COUNT];
 
 static inline bool skel_is_real(skel_kind kind) { return kind >= SKEL_INT8 && kind <= SKEL_DOUBLE; }
+
+static inline bool skel_is_integer(skel_kind kind) { return kind >= SKEL_INT8 && kind <= SKEL_UINT64; }
 
 /* Structs are told apart by size and alignment, as one struct may go by several names. */
 static inline bool skel_same_type(const skel_type *a, const skel_type *b) {
@@ -49,6 +52,20 @@ void skel_copy_canonically(void *to, const void *from, int64_t count, size_t siz
                            skel_layout layout);
 
 void skel_print_element(FILE *stream, const void *element, skel_layout layout);
+
+/* Calls an inline function whose first argument is an element's size, as a constant if it is a
+   common one. */
+#define SKEL_BY_SIZE(function, size, ...)                                                          \
+    switch (size) {                                                                                \
+    case 1: function(1, __VA_ARGS__); break;                                                       \
+    case 2: function(2, __VA_ARGS__); break;                                                       \
+    case 4: function(4, __VA_ARGS__); break;                                                       \
+    case 8: function(8, __VA_ARGS__); break;                                                       \
+    case 12: function(12, __VA_ARGS__); break;                                                     \
+    case 16: function(16, __VA_ARGS__); break;                                                     \
+    case 32: function(32, __VA_ARGS__); break;                                                     \
+    default: function(size, __VA_ARGS__); break;                                                   \
+    }
 
 /* Writes `count` copies of an element, or zeros for NULL. */
 void skel_repeat(void *to, const void *element, size_t size, int64_t count);

@@ -37,6 +37,9 @@ static inline skel_range skel_overlap(skel_range a, skel_range b) {
 static inline skel_range skel_widened(skel_range r, int64_t margin) {
     return (skel_range){r.begin - margin, r.end + margin};
 }
+static inline skel_range skel_shifted(skel_range r, int64_t shift) {
+    return (skel_range){r.begin + shift, r.end + shift};
+}
 static inline bool skel_has(skel_range r, int64_t x) { return x >= r.begin && x < r.end; }
 static inline bool skel_covers(skel_range outer, skel_range inner) {
     return inner.begin >= outer.begin && inner.end <= outer.end;
@@ -63,6 +66,10 @@ typedef union {
 } skel_rect;
 
 static inline int64_t skel_area(skel_rect r) { return skel_length(r.rows) * skel_length(r.cols); }
+
+static inline bool skel_same_shape(skel_shape a, skel_shape b) {
+    return a.dims == b.dims && a.rows == b.rows && a.cols == b.cols;
+}
 
 /* The axis of the grid along which a container is shared out. */
 static inline int skel_split_axis(skel_shape shape) {

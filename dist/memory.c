@@ -52,7 +52,7 @@ static double lower_to_control_group(double limit) {
     return limit;
 }
 
-static double node_capacity(void) {
+double skel_node_capacity(void) {
     static double capacity;
     struct sysinfo system;
     if (capacity == 0 && sysinfo(&system) == 0)
@@ -75,8 +75,8 @@ static void drop_kept(int k) {
 static void keep_at_most(const skel_space *space, size_t bytes) {
     for (int k = kept_count - 1; k >= 0; k--) {
         if (kept[k].space != space) continue;
-        if (kept[k].size <= bytes)
-            bytes -= kept[k].size;
+        if (kept[k].capacity <= bytes)
+            bytes -= kept[k].capacity;
         else
             drop_kept(k);
     }
@@ -104,9 +104,9 @@ static bool take_from_heap(skel_memory *memory) {
 static bool take_from_host(skel_memory *memory, int ranks_on_node) {
     const double wanted = (double)memory->size * ranks_on_node,
                  held = (double)bytes_held * ranks_on_node;
-    if (wanted + held > node_capacity())
+    if (wanted + held > skel_node_capacity())
         return skel_refuse("not enough memory: a node with %s would need %s on top of %s in use",
-                           skel_say_bytes(node_capacity()).text, skel_say_bytes(wanted).text,
+                           skel_say_bytes(skel_node_capacity()).text, skel_say_bytes(wanted).text,
                            skel_say_bytes(held).text);
     if (!(memory->size >= HUGE_PAGE / 2 ? map_pages(memory) : take_from_heap(memory)))
         return skel_refuse("not enough memory for %s: %s",
@@ -120,7 +120,7 @@ static bool obtain(skel_memory *memory, const skel_space *space, size_t size, in
                    size_t kept_bytes) {
     for (int attempt = 0; attempt < 2; attempt++) {
         keep_at_most(space, attempt == 0 ? kept_bytes : 0);
-        *memory = (skel_memory){.size = size, .space = space};
+        *memory = (skel_memory){.size = size, .capacity = size, .space = space};
         if (space) memory->bytes = space->allocate(space, size ? size : 1);
         if (space ? memory->bytes != NULL : take_from_host(memory, ranks_on_node)) return true;
     }
@@ -136,21 +136,28 @@ void skel_memory_free(skel_memory *memory) {
     if (memory->space)
         memory->space->release(memory->space, memory->bytes);
     else if (memory->mapping)
-        munmap(memory->mapping, memory->size + MAPPING_SLACK);
+        munmap(memory->mapping, memory->capacity + MAPPING_SLACK);
     else
         free(memory->bytes);
-    if (!memory->space) bytes_held -= memory->size;
+    if (!memory->space) bytes_held -= memory->capacity;
     *memory = (skel_memory){0};
 }
 
 /* Calls on the levels of a multigrid take turns, so blocks of a few other sizes are worth keeping.
- */
+   The sizes of irregular work drift, so a block that is a little larger will do. */
 skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node) {
     size_t largest = 0;
-    for (int k = kept_count - 1; k >= 0; k--) {
+    int best = -1;
+    for (int k = kept_count - 1; k >= 0 && (best < 0 || kept[best].capacity > size); k--) {
+        const size_t capacity = kept[k].capacity;
         if (kept[k].space != space) continue;
-        if (kept[k].size == size) return take_kept(k);
-        if (kept[k].size > largest) largest = kept[k].size;
+        if (capacity >= size && capacity <= (best < 0 ? size + size / 2 : kept[best].capacity - 1))
+            best = k;
+        if (capacity > largest) largest = capacity;
+    }
+    if (best >= 0) {
+        kept[best].size = size;
+        return take_kept(best);
     }
     skel_memory memory;
     if (!obtain(&memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES + largest + largest / 2))

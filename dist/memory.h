@@ -14,7 +14,7 @@ typedef struct skel_space {
 
 typedef struct {
     char *bytes;
-    size_t size;
+    size_t size, capacity; /* as asked for, and as allocated */
     const skel_space *space;
     void *mapping; /* of large host memory */
 } skel_memory;
@@ -31,5 +31,8 @@ void skel_memory_free(skel_memory *memory);
 skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node);
 void skel_memory_hand_back(skel_memory *memory);
 void skel_memory_drop_kept(void);
+
+/* The memory of this node, or of its control group if that is less. */
+double skel_node_capacity(void);
 
 #endif

@@ -1,6 +1,7 @@
 /* Where a rank's rows are: which device works on which, and which copy is current. */
 #include "dist/device.h"
 
+#include "dist/settings.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,45 +15,76 @@ static skel_device *gpu_of(const skel_data *data, const skel_share *share) {
 }
 
 static int number_of(const skel_data *data, const skel_device *gpu) {
-    int number = 0;
-    while (data->team->devices->gpus[number] != gpu) number++;
-    return number;
+    return skel_gpu_number(data->team->devices, gpu);
 }
 
 static int64_t host_offset(const skel_data *data, int64_t row) {
     return (row - data->local.begin) * data->row_bytes;
 }
 
-bool skel_data_settle(skel_data *data, int64_t granule) {
+/* Arrays leave some of a GPU free, so that those that come too late can stream through it. */
+static bool has_room_for_array(const skel_data *data, const skel_share *share) {
+    skel_device *gpu = gpu_of(data, share);
+    const double bytes = (double)(skel_length(share->rows) * data->row_bytes);
+    const double reserve = (1 - skel_settings.gpu_resident) * (double)gpu->memory_bytes;
+    if (bytes == 0 || bytes < (skel_settings.gpu_resident > 0 ? reserve / 4096 : 0)) return true;
+    if (bytes + reserve <= (double)gpu->free_bytes(gpu)) return true;
+    if (bytes + reserve > (double)gpu->memory_bytes) return false;
+    skel_memory_drop_kept();
+    return bytes + reserve <= (double)gpu->free_bytes(gpu);
+}
+
+static void cut_into_shares(skel_data *data) {
     const skel_devices *devices = data->team->devices;
-    if (devices->gpu_count == 0 || data->host.size == 0) return true;
+    const int64_t granule = data->split.granule;
     const int64_t granules = skel_divide_up(skel_length(data->local), granule);
     const int64_t cpu_rows = llround(devices->cpu_share * (double)granules) * granule;
     const skel_range rest = {skel_lesser(data->local.begin + cpu_rows, data->local.end),
                              data->local.end};
     data->shares = skel_allocate((size_t)devices->gpu_count, sizeof *data->shares);
     for (int k = 0; k < devices->gpu_count; k++) {
+        data->shares[k] = (skel_share){.rows = skel_slice(rest, k, devices->gpu_count, granule),
+                                       .current_on_host = true,
+                                       .current_on_gpu = true};
+        data->is_streamed |= data->shape.dims == 1 && !has_room_for_array(data, &data->shares[k]);
+    }
+    if (!data->is_streamed) return;
+    free(data->shares);
+    data->shares = NULL;
+}
+
+bool skel_data_settle(skel_data *data, bool is_temp) {
+    if (data->team->devices->gpu_count > 0 && data->host.size > 0) cut_into_shares(data);
+    for (int k = 0; k < share_count(data); k++) {
         skel_share *share = &data->shares[k];
-        skel_device *gpu = devices->gpus[k];
-        *share = (skel_share){.rows = skel_slice(rest, k, devices->gpu_count, granule),
-                              .current_on_host = true,
-                              .current_on_gpu = true};
+        skel_device *gpu = gpu_of(data, share);
         const int64_t bytes = skel_length(share->rows) * data->row_bytes;
         if (bytes == 0) continue;
+        if (is_temp) {
+            share->memory = skel_memory_borrow(gpu->memory, (size_t)bytes, 1);
+            continue;
+        }
         if (!skel_memory_new(&share->memory, gpu->memory, (size_t)bytes, 1)) return false;
         gpu->fill(gpu, share->memory.bytes, bytes, NULL, 1);
     }
     return true;
 }
 
-void skel_data_vacate(skel_data *data) {
-    for (int k = 0; k < share_count(data); k++) {
-        skel_memory_free(&data->shares[k].memory);
-        skel_memory_free(&data->shares[k].whole);
-    }
-    free(data->shares);
-    skel_memory_free(&data->host);
+void skel_data_drop_copies(skel_data *data) {
+    for (int k = 0; data->copies && k < data->team->devices->gpu_count; k++)
+        skel_memory_free(&data->copies[k].memory);
+    free(data->copies);
+    data->copies = NULL;
     skel_memory_free(&data->replica);
+}
+
+void skel_data_vacate(skel_data *data, void (*release)(skel_memory *)) {
+    for (int k = 0; k < share_count(data); k++) release(&data->shares[k].memory);
+    free(data->shares);
+    data->shares = NULL;
+    release(&data->host);
+    skel_data_drop_copies(data);
+    skel_split_free(&data->split);
 }
 
 void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts) {
@@ -67,15 +99,9 @@ void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts) {
                 (skel_part){gpu_of(data, &data->shares[k]), data->shares[k].rows};
 }
 
-/* Waits, so that the host may read or reuse its side at once. */
-static void copy_now(skel_device *gpu, char *to, const char *from, size_t bytes) {
-    gpu->copy(gpu, to, from, bytes);
-    gpu->wait(gpu);
-}
-
 static char *gpu_cells(skel_data *data, skel_share *share, skel_access access) {
     if (!share->current_on_gpu && access & SKEL_READ)
-        copy_now(gpu_of(data, share), share->memory.bytes,
+        skel_copy_now(gpu_of(data, share), share->memory.bytes,
                  data->host.bytes + host_offset(data, share->rows.begin), share->memory.size);
     share->current_on_gpu = true;
     if (access & SKEL_OVERWRITE) share->current_on_host = false;
@@ -91,7 +117,7 @@ char *skel_data_cells(skel_data *data, skel_part part, skel_access access) {
         if (skel_length(skel_overlap(share->rows, part.rows)) == 0) continue;
         if (!share->current_on_host) {
             if (access & SKEL_READ || !skel_covers(part.rows, share->rows))
-                copy_now(gpu_of(data, share),
+                skel_copy_now(gpu_of(data, share),
                          data->host.bytes + host_offset(data, share->rows.begin),
                          share->memory.bytes, share->memory.size);
             share->current_on_host = true;
@@ -127,45 +153,14 @@ void skel_data_read_element(skel_data *data, int64_t row, int64_t col, void *ele
     if (at.on_host)
         memcpy(element, at.on_host, data->type.size);
     else if (at.on_gpu)
-        copy_now(at.gpu, element, at.on_gpu, data->type.size);
+        skel_copy_now(at.gpu, element, at.on_gpu, data->type.size);
 }
 
 void skel_data_write_element(skel_data *data, int64_t row, int64_t col, const void *element) {
     const places at = places_of(data, row, col);
     if (at.on_host) memcpy(at.on_host, element, data->type.size);
-    if (at.on_gpu) copy_now(at.gpu, at.on_gpu, element, data->type.size);
+    if (at.on_gpu) skel_copy_now(at.gpu, at.on_gpu, element, data->type.size);
     data->changes++;
-}
-
-static const char *whole_on_host(skel_data *data) {
-    return data->uses_replica ? data->replica.bytes
-                              : skel_data_host_rows(data, data->local, SKEL_READ);
-}
-
-/* A rank without rows has no shares, and makes empty ones to hold the copies. */
-static const char *whole_on_gpu(skel_data *data, skel_device *gpu) {
-    const size_t size = (size_t)(data->shape.rows * data->row_bytes);
-    if (size == 0) return NULL;
-    if (!data->shares) {
-        data->shares = skel_allocate((size_t)data->team->devices->gpu_count, sizeof *data->shares);
-        for (int k = 0; k < share_count(data); k++) data->shares[k].rows = data->local;
-    }
-    skel_share *share = &data->shares[number_of(data, gpu)];
-    if (!data->uses_replica && share->memory.size == size) return gpu_cells(data, share, SKEL_READ);
-    const int64_t changes = data->uses_replica ? data->replica_changes : data->changes;
-    if (share->whole.bytes && share->whole_changes == changes) return share->whole.bytes;
-    if (!share->whole.bytes && !skel_memory_new(&share->whole, gpu->memory, size, 1))
-        skel_fail("cannot give a GPU a whole copy of %s elements: %s",
-                  skel_say_shape(data->shape).text, skel_last_error());
-    copy_now(gpu, share->whole.bytes, whole_on_host(data), size);
-    share->whole_changes = changes;
-    return share->whole.bytes;
-}
-
-skel_whole skel_data_whole(skel_data *data, skel_device *device) {
-    const skel_rect grid = skel_grid_of(data->shape);
-    return (skel_whole){skel_is_gpu(device) ? whole_on_gpu(data, device) : whole_on_host(data),
-                        grid.rows.end, grid.cols.end};
 }
 
 void skel_spare_borrow(skel_spare *spare, const skel_data *data, const skel_parts *parts) {

@@ -18,6 +18,7 @@ typedef struct {
     const char *choices[5]; /* the value is the position of one of these, or */
     int64_t least, most;    /* a whole number in this range */
     int64_t fallback;
+    const char *fallback_fraction;
     double *fraction; /* in place of `value`, */
     char *text;       /* or this */
     bool picks_devices, configured;
@@ -32,6 +33,7 @@ static setting table[] = {
      .picks_devices = true},
     {"SKEL_GPU_MEMORY", &skel_settings.gpu_memory,
      .choices = {"auto", "registers", "shared", "global"}},
+    {"SKEL_GPU_RESIDENT", .fraction = &skel_settings.gpu_resident, .fallback_fraction = "0.85"},
     {"SKEL_GPU_TILE_ROWS", &skel_settings.gpu_tile_rows, .least = 1, .most = 1 << 16},
     {"SKEL_GPU_TILE_COLS", &skel_settings.gpu_tile_cols, .least = 1, .most = 1 << 16},
     {"SKEL_CACHE", .text = skel_settings.cache},
@@ -39,6 +41,7 @@ static setting table[] = {
     {"SKEL_THREADS", &skel_settings.threads, .least = 1, .most = 4096},
     {"SKEL_ISA", &skel_settings.isa, .choices = {"auto", "base", "avx2", "avx512"}},
     {"SKEL_GRAIN", &skel_settings.grain, .most = 1000000000, .fallback = DEFAULT_GRAIN},
+    {"SKEL_BUDGET", &skel_settings.budget, .least = 1, .most = (int64_t)1 << 50},
     {"SKEL_DEPTH", &skel_settings.depth, .least = 1, .most = 1024},
     {"SKEL_TILE_ROWS", &skel_settings.tile_rows, .least = 1, .most = 1 << 16},
     {"SKEL_TILE_COLS", &skel_settings.tile_cols, .least = 1, .most = 1 << 24},
@@ -94,6 +97,7 @@ static bool parse_fraction(setting *s, const char *text) {
 }
 
 static bool parse(setting *s, const char *text) {
+    if (s->fraction && (!text || !*text)) text = s->fallback_fraction;
     if (s->fraction) return parse_fraction(s, text ? text : "");
     if (s->text) {
         if (text && strlen(text) >= SKEL_SETTING_BYTES)

@@ -20,11 +20,13 @@ typedef struct {
     int64_t isa;   /* 1 + the widest instruction set allowed */
     int64_t grain; /* nanoseconds of work that justify another thread; 0 always threads */
     int64_t depth, tile_rows, tile_cols;
+    int64_t budget; /* bytes of working memory per device */
     int64_t show_plan, quiet;
 
     int64_t gpu_memory, gpu_tile_rows, gpu_tile_cols;
     int64_t stages_mpi; /* 1 keeps GPU memory from MPI, whatever MPI says */
     double cpu_share;
+    double gpu_resident; /* the share of a GPU that may be in use for an array to stay there */
     char devices[SKEL_SETTING_BYTES], cache[SKEL_SETTING_BYTES], cuda_check[SKEL_SETTING_BYTES];
 } skel_setting_values;
 

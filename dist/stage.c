@@ -31,12 +31,29 @@ void skel_stage_outline(skel_stage *stage, const skel_fn_info *function) {
             skel_stage_add_input(stage, &arg->type, arg->name, arg->row_radius, arg->col_radius);
             break;
         case SKEL_ARG_OUT: stage->output[stage->output_count++] = &arg->type; break;
-        case SKEL_ARG_ROW: stage->uses_index = stage->uses_row_and_col = true; break;
+        case SKEL_ARG_ROW: stage->has_grid_index = true; break;
         case SKEL_ARG_RANDOM:
-        case SKEL_ARG_FLAT_INDEX: stage->uses_index = true; break;
-        case SKEL_ARG_WHOLE: stage->whole_count++; break;
+        case SKEL_ARG_FLAT_INDEX: stage->has_flat_index = true; break;
+        case SKEL_ARG_OF_COL: stage->uses_cols = true; break;
+        case SKEL_ARG_WORK: stage->work = arg; break;
         case SKEL_ARG_SUM: stage->is_taps = true; break;
         default: break;
         }
+        if (arg->role >= SKEL_ARG_WHOLE) stage->whole[stage->whole_count++] = arg;
+        stage->uses_rows |= arg->role >= SKEL_ARG_OF_ROW;
+        stage->is_single |= arg->role == SKEL_ARG_WORK || arg->role == SKEL_ARG_ROW_OUT;
     }
+    stage->uses_row_and_col = stage->has_grid_index || stage->uses_rows || stage->uses_cols;
+    stage->uses_index = stage->uses_row_and_col || stage->has_flat_index;
+}
+
+int64_t skel_work_length(const skel_stage *stage) {
+    int64_t length;
+    memcpy(&length, stage->fn->bound + stage->work->offset, sizeof length);
+    return length;
+}
+
+int64_t skel_work_bytes(const skel_stage *stage) {
+    if (!stage->work) return 0;
+    return skel_round_up(skel_work_length(stage) * (int64_t)stage->work->type.size + 1, SKEL_CACHE_LINE);
 }

@@ -34,10 +34,24 @@ struct skel_stage {
     const char *name;
     int input_count, output_count, whole_count;
     bool uses_index, uses_row_and_col, is_taps;
+    bool has_grid_index, has_flat_index; /* `random` counts as the latter */
+    bool uses_rows, uses_cols;           /* of containers that are bound to it */
+    bool is_single;                      /* it has working memory or writes a row */
+    const skel_arg *work;
     int64_t radius[SKEL_AXES]; /* the largest of its inputs' */
     const skel_type *output[SKEL_MAX_FIELDS];
     skel_input input[SKEL_MAX_FIELDS];
+    const skel_arg *whole[SKEL_MAX_WHOLES];
 };
+
+/* Whether bound container k is needed in full, rather than for the rows that a device works on. */
+static inline bool skel_is_replicated(const skel_stage *stage, int k) {
+    return stage->whole[k]->role <= SKEL_ARG_OF_COL;
+}
+
+/* The length of its `work` argument, and the bytes that one cell needs for it. */
+int64_t skel_work_length(const skel_stage *stage);
+int64_t skel_work_bytes(const skel_stage *stage);
 
 /* What a function's own arguments say, before any call; for NULL, a stage without fields. */
 void skel_stage_outline(skel_stage *stage, const skel_fn_info *function);

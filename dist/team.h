@@ -13,10 +13,17 @@ typedef struct {
     double cpu_share; /* of the rows, if there are GPUs */
 } skel_devices;
 
+static inline int skel_gpu_number(const skel_devices *devices, const skel_device *gpu) {
+    int number = 0;
+    while (devices->gpus[number] != gpu) number++;
+    return number;
+}
+
 struct skel_team {
     SKEL_GROUP_MEMBERS;
     int ranks_on_node;
     bool is_farming;
+    int64_t splits_made;
     const skel_devices *devices;
     skel_team *next;
 };

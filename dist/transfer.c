@@ -1,4 +1,4 @@
-/* Moving a container's elements between ranks: to and from rank 0, one by one, and to everyone. */
+/* Moving a container's elements between ranks: to and from rank 0, and one by one. */
 #include "dist/data.h"
 
 #include <stdlib.h>
@@ -42,29 +42,4 @@ void skel_data_get(skel_data *data, int64_t row, int64_t col, void *element) {
     const int owner = skel_owner_of_row(data, row);
     if (owner == team->rank) skel_data_read_element(data, row, col, element);
     team->transport->broadcast(team->comm, element, data->type.size, owner);
-}
-
-void skel_data_replicate(skel_data *data, bool snapshot) {
-    skel_team *team = data->team;
-    data->uses_replica = team->ranks > 1 || snapshot;
-    if (!data->uses_replica) return;
-    if (!data->replica.bytes) {
-        const size_t size = (size_t)(data->shape.rows * data->row_bytes);
-        if (!skel_agree(team, skel_memory_new(&data->replica, NULL, size, team->ranks_on_node))) {
-            skel_memory_free(&data->replica);
-            skel_fail("cannot give every rank a whole copy of %s elements: %s",
-                      skel_say_shape(data->shape).text, skel_last_error());
-        }
-        data->replica_changes = -1;
-    }
-    /* A view is local, so only one rank may know of a change. */
-    if (!skel_team_reduce(team, data->replica_changes != data->changes, SKEL_REDUCE_MAX)) return;
-    for (int rank = 0; rank < team->ranks; rank++) {
-        const skel_range rows = skel_rows_of_rank(data, rank);
-        char *place = data->replica.bytes + rows.begin * data->row_bytes;
-        const size_t size = (size_t)(skel_length(rows) * data->row_bytes);
-        if (rank == team->rank) memcpy(place, skel_data_host_rows(data, rows, SKEL_READ), size);
-        team->transport->broadcast(team->comm, place, size, rank);
-    }
-    data->replica_changes = ++data->changes;
 }

@@ -50,6 +50,10 @@ struct skel_transport {
     void (*broadcast)(skel_comm *comm, void *bytes, size_t size, int root);
     void (*all_gather)(skel_comm *comm, const void *mine, void *all, int size);
     void (*merge)(skel_comm *comm, void *bytes, size_t size); /* by bitwise or, on all ranks */
+    void (*add_up)(skel_comm *comm, int64_t *numbers, size_t count); /* each one, on all ranks */
+    void (*all_to_all)(skel_comm *comm, const void *for_each, void *from_each, int size);
+    /* Rank r has the bytes from offsets[r] up to offsets[r + 1], and every rank gets them all. */
+    void (*share)(skel_comm *comm, char *bytes, const size_t *offsets);
     skel_group (*split)(skel_comm *comm, int colour);
     void (*release)(skel_comm *comm);
 

@@ -42,6 +42,34 @@ static void merge(skel_comm *comm, void *bytes, size_t size) {
                       comm->work);
 }
 
+static void add_up(skel_comm *comm, int64_t *numbers, size_t count) {
+    const size_t size = count * sizeof *numbers;
+    for (size_t done = 0; done < size; done += PIECE)
+        MPI_Allreduce(MPI_IN_PLACE, (char *)numbers + done, piece_at(done, size) / (int)sizeof *numbers,
+                      MPI_INT64_T, MPI_SUM, comm->work);
+}
+
+static void all_to_all(skel_comm *comm, const void *for_each, void *from_each, int size) {
+    MPI_Alltoall(for_each, size, MPI_BYTE, from_each, size, MPI_BYTE, comm->work);
+}
+
+static void share(skel_comm *comm, char *bytes, const size_t *offsets) {
+    int ranks;
+    MPI_Comm_size(comm->work, &ranks);
+    if (offsets[ranks] > PIECE) {
+        for (int rank = 0; rank < ranks; rank++)
+            broadcast(comm, bytes + offsets[rank], offsets[rank + 1] - offsets[rank], rank);
+        return;
+    }
+    int *sizes = skel_allocate(2 * (size_t)ranks, sizeof *sizes), *starts = sizes + ranks;
+    for (int rank = 0; rank < ranks; rank++) {
+        starts[rank] = (int)offsets[rank];
+        sizes[rank] = (int)(offsets[rank + 1] - offsets[rank]);
+    }
+    MPI_Allgatherv(MPI_IN_PLACE, 0, MPI_BYTE, bytes, sizes, starts, MPI_BYTE, comm->work);
+    free(sizes);
+}
+
 struct skel_counter {
     MPI_Win window;
 };
@@ -204,6 +232,9 @@ static const skel_transport mpi = {
     .broadcast = broadcast,
     .all_gather = all_gather,
     .merge = merge,
+    .add_up = add_up,
+    .all_to_all = all_to_all,
+    .share = share,
     .open_counter = open_counter,
     .take_number = take_number,
     .close_counter = close_counter,

@@ -37,7 +37,7 @@ void skel_tree_place(skel_tree *tree, void *memory) {
     tree->values = (char *)memory + values_offset(tree);
 }
 
-static void join(const skel_tree *tree, char *to, const char *from, int64_t count, int width) {
+void skel_tree_join(const skel_tree *tree, char *to, const char *from, int64_t count, int width) {
     if (tree->join) {
         tree->join(to, from, count, width);
         return;
@@ -45,6 +45,37 @@ static void join(const skel_tree *tree, char *to, const char *from, int64_t coun
     const size_t size = tree->op->type.size;
     for (; count > 0; count--, to += size, from += 2 * size)
         tree->op->callback(to, from, from + size, tree->op->context);
+}
+
+void skel_join_rows(const skel_op *op, char *to, const char *from, int64_t count, int64_t cols,
+                    int64_t pitch) {
+    if (op->info) {
+        op->info->join_rows[skel_isa()](to, from, count, cols, pitch);
+        return;
+    }
+    const int64_t size = (int64_t)op->type.size;
+    for (; count > 0; count--, from += 2 * pitch * size)
+        for (int64_t j = 0; j < cols; j++, to += size)
+            op->callback(to, from + j * size, from + (pitch + j) * size, op->context);
+}
+
+skel_tree skel_tree_borrow(const skel_op *op, int64_t cells, skel_memory *memory) {
+    skel_tree tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, cells}}});
+    *memory = skel_memory_borrow(NULL, skel_tree_bytes(&tree), 1);
+    skel_tree_place(&tree, memory->bytes);
+    *tree.count = 0;
+    return tree;
+}
+
+void skel_tree_prefix(const skel_tree *tree, const void *start, void *result) {
+    const size_t size = tree->op->type.size;
+    char *pair = tree->values + (size_t)*tree->count * size;
+    memmove(result, start, size);
+    for (int64_t k = 0; k < *tree->count; k++) {
+        memcpy(pair, result, size);
+        memcpy(pair + size, tree->values + (size_t)k * size, size);
+        skel_tree_join(tree, result, pair, 1, 2);
+    }
 }
 
 /* A span that ends a row, or the grid, takes in the padding after it and so counts as complete. */
@@ -60,7 +91,7 @@ static void push(skel_tree *tree, skel_range span, const void *value) {
     memcpy(tree->values + top * size, value, (size_t)size);
     for (; top > 0 && are_siblings(tree->spans[top - 1], span); top--) {
         char *left = tree->values + (top - 1) * size, *joint = left + 2 * size;
-        join(tree, joint, left, 1, 2);
+        skel_tree_join(tree, joint, left, 1, 2);
         memcpy(left, joint, (size_t)size);
         span.begin = tree->spans[top - 1].begin;
     }
@@ -119,7 +150,7 @@ static void set_aside(const skel_tree *tree, const workspace *work, const char *
     }
     skel_copy_column(work->pairs, 2 * step, last, pitch, size, rows);
     skel_copy_column(work->pairs + size, 2 * step, work->tails, step, size, rows);
-    join(tree, work->tails, work->pairs, rows, 2);
+    skel_tree_join(tree, work->tails, work->pairs, rows, 2);
 }
 
 static int widest_join(const skel_tree *tree, int64_t rows, int64_t cols) {
@@ -140,7 +171,7 @@ static const char *fold_rows(const skel_tree *tree, const workspace *work, const
         if (cols % 2 == 0) {
             const int width = widest_join(tree, rows, cols);
             cols >>= __builtin_ctz((unsigned)width);
-            join(tree, to, from, rows * cols, width);
+            skel_tree_join(tree, to, from, rows * cols, width);
             from = to;
             continue;
         }

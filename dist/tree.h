@@ -5,6 +5,7 @@
 #define SKEL_DIST_TREE_H
 
 #include "dist/geometry.h"
+#include "dist/memory.h"
 #include "dist/team.h"
 #include <skel/operator.h>
 
@@ -49,6 +50,19 @@ const char *skel_tree_fold_rows(const skel_tree *tree, const char *values, int64
 
 /* Adds such a run by its folded value. */
 void skel_tree_add_subtree(skel_tree *tree, skel_range run, const void *value);
+
+/* `count` joins of `width` neighbours each, as in skel_join_loop, for any operator. */
+void skel_tree_join(const skel_tree *tree, char *to, const char *from, int64_t count, int width);
+
+/* As in skel_join_rows_loop, for any operator. */
+void skel_join_rows(const skel_op *op, char *to, const char *from, int64_t count, int64_t cols,
+                    int64_t pitch);
+
+/* An empty tree for an array of `cells`, in memory that is to be handed back. */
+skel_tree skel_tree_borrow(const skel_op *op, int64_t cells, skel_memory *memory);
+
+/* What a scan gives where the tree ends: its subtrees, joined to `start` from left to right. */
+void skel_tree_prefix(const skel_tree *tree, const void *start, void *result);
 
 /* Adds a tree that begins where this one ends. */
 void skel_tree_append(skel_tree *tree, const skel_tree *next);

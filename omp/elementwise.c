@@ -1,17 +1,16 @@
 /* Fill, copy, map and fold on the CPU. */
+#include "omp/cells.h"
 #include "omp/device.h"
-#include "omp/kernel.h"
-#include "omp/machine.h"
 #include "omp/tasks.h"
 #include <string.h>
 
 typedef struct {
     const skel_map_job *job;
-    skel_kernel kernel, widening;
+    skel_evaluator cells;
     int64_t task_count;
     int64_t granule; /* tasks are cut at multiples of this */
     int64_t chunk;   /* cells that pass through the scratch at once */
-    bool buffers_results, streams;
+    bool buffers_results;
     const skel_tree *tree;
     char *task_trees;
 } run;
@@ -27,53 +26,12 @@ static void share_out(run *r, skel_tasks *tasks, uintptr_t kind) {
     const int64_t cells = skel_length(r->job->cells);
     tasks->work = (skel_work){kind, (double)cells};
     tasks->threads = skel_threads_for(tasks->work);
+    if (r->job->stage && r->job->stage->work)
+        tasks->threads = (int)skel_clamp(skel_budget(&skel_cpu) / skel_work_bytes(r->job->stage), 1, tasks->threads);
     tasks->count = r->task_count = skel_task_count(tasks->work, tasks->threads);
     tasks->context = r;
     r->granule =
         tasks->count == 1 ? 1 : skel_highest_bit(skel_clamp(cells / tasks->count / 16, 1, 1 << 14));
-}
-
-/* A power of two that fits in the L1 cache. */
-static int64_t chunk_for(size_t cell_bytes) {
-    return skel_highest_bit(skel_greater(skel_machine.l1_bytes / (int64_t)cell_bytes, 1));
-}
-
-/* Computes consecutive cells into out[k], as one long row unless the function tells rows apart. */
-static void compute(const run *r, skel_range cells, char *out[SKEL_MAX_FIELDS]) {
-    const skel_map_job *job = r->job;
-    const skel_stage *stage = job->stage;
-    const int64_t width = job->grid_cols;
-    skel_block block;
-    block.global_cols = width;
-    block.step = 0;
-    block.streams = r->streams;
-    block.may_repeat = false;
-    while (cells.begin < cells.end) {
-        block.rows = 1;
-        block.cols = skel_lesser(skel_length(cells), (int64_t)1 << 31);
-        block.row = 0;
-        block.col = cells.begin;
-        if (stage->uses_row_and_col) {
-            block.row = cells.begin / width;
-            block.col = cells.begin % width;
-            if (block.col == 0) block.rows = skel_greater(block.cols / width, 1);
-            block.cols = skel_lesser(block.cols, width - block.col);
-        }
-        for (int k = 0; k < stage->input_count; k++) {
-            block.in[k] =
-                job->in[k] + (cells.begin - job->cells.begin) * (int64_t)stage->input[k].type->size;
-            block.in_pitch[k] = width;
-        }
-        for (int k = 0; k < stage->output_count; k++) {
-            block.out[k] = out[k];
-            block.out_pitch[k] = width;
-        }
-        skel_kernel_run(&r->kernel, &block);
-        const int64_t done = block.rows * block.cols;
-        for (int k = 0; k < stage->output_count; k++)
-            out[k] += done * (int64_t)stage->output[k]->size;
-        cells.begin += done;
-    }
 }
 
 static char *output_at(const run *r, int k, int64_t cell) {
@@ -81,7 +39,7 @@ static char *output_at(const run *r, int k, int64_t cell) {
 }
 
 static size_t buffer_bytes(const run *r, const skel_type *type) {
-    return (size_t)skel_round_up(r->chunk * (int64_t)type->size, SKEL_CACHE_LINE);
+    return skel_line_bytes(r->chunk, type->size);
 }
 
 static void map_task(const void *context, int64_t task, skel_worker worker) {
@@ -91,8 +49,8 @@ static void map_task(const void *context, int64_t task, skel_worker worker) {
     char *out[SKEL_MAX_FIELDS] = {0};
     if (!r->buffers_results) {
         for (int k = 0; k < stage->output_count; k++) out[k] = output_at(r, k, cells.begin);
-        compute(r, cells, out);
-        if (r->streams) skel_finish_streaming();
+        skel_compute(&r->cells, cells, out, worker.scratch);
+        if (r->cells.streams) skel_finish_streaming();
         return;
     }
     for (int64_t first = cells.begin; first < cells.end; first += r->chunk) {
@@ -100,7 +58,7 @@ static void map_task(const void *context, int64_t task, skel_worker worker) {
         char *buffer = worker.scratch;
         for (int k = 0; k < stage->output_count; buffer += buffer_bytes(r, stage->output[k++]))
             out[k] = buffer;
-        compute(r, chunk, out);
+        skel_compute(&r->cells, chunk, out, NULL);
         for (int k = 0; k < stage->output_count; k++) {
             const size_t bytes = (size_t)skel_length(chunk) * stage->output[k]->size;
             memcpy(output_at(r, k, first), out[k] - bytes, bytes);
@@ -110,22 +68,23 @@ static void map_task(const void *context, int64_t task, skel_worker worker) {
 
 void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
     const skel_stage *stage = job->stage;
-    run r = {.job = job};
-    skel_kernel_prepare(&r.kernel, stage);
-    skel_tasks tasks = {.run = map_task};
-    share_out(&r, &tasks, skel_kernel_kind(stage));
+    run r; /* not cleared: that would be much of a small call's time */
+    r.job = job;
+    skel_evaluator_prepare(&r.cells, job, 0);
+    skel_tasks tasks = {.run = map_task, .scratch_bytes = stage->work ? (size_t)skel_work_bytes(stage) : 0};
+    share_out(&r, &tasks, r.cells.kind);
 
     bool is_in_place = false;
     for (int k = 0; k < stage->output_count; k++)
         for (int in = 0; in < stage->input_count; in++) is_in_place |= job->out[k] == job->in[in];
     const size_t cell_bytes = skel_result_bytes(stage);
-    r.streams = !is_in_place &&
+    r.cells.streams = !is_in_place &&
                 skel_is_worth_streaming(tasks.work.cells * (double)cell_bytes / tasks.threads);
 
     /* A callback may write one result and then read an input that it has replaced. */
     r.buffers_results = is_in_place && stage->fn->form == SKEL_FN_POINTER;
     if (r.buffers_results) {
-        r.chunk = chunk_for(4 * cell_bytes);
+        r.chunk = skel_chunk_for(4 * cell_bytes);
         for (int k = 0; k < stage->output_count; k++)
             tasks.scratch_bytes += buffer_bytes(&r, stage->output[k]);
     }
@@ -135,21 +94,6 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
 /* The first task adds to the caller's tree, and the others have trees of their own. */
 static skel_tree tree_of_task(const run *r, int64_t task) {
     return task > 0 ? skel_tree_number(*r->tree, r->task_trees, task - 1) : *r->tree;
-}
-
-/* The values to be folded for at most a chunk of cells: the input itself, or in `buffers`. */
-static const char *leaves(const run *r, skel_range cells, char *buffers) {
-    const skel_map_job *job = r->job;
-    const skel_type *type = &r->tree->op->type;
-    if (!job->stage) return job->in[0] + (cells.begin - job->cells.begin) * (int64_t)type->size;
-    compute(r, cells, (char *[SKEL_MAX_FIELDS]){buffers});
-    if (!job->widening) return buffers;
-    skel_block block = {.rows = 1,
-                        .cols = skel_length(cells),
-                        .in = {buffers},
-                        .out = {buffers + buffer_bytes(r, type)}};
-    skel_kernel_run(&r->widening, &block);
-    return block.out[0];
 }
 
 /* A long run takes its first levels in short pieces, so that the processor is still reading the
@@ -164,18 +108,18 @@ static int64_t add_long_run(const run *r, skel_tree *tree, skel_range rest, char
     const int64_t length =
         skel_tree_next_run(tree, rest, skel_lesser(r->chunk * SKEL_WIDE_JOIN, tree->cols));
     if (length % PIECE) return 0;
-    char *joined = scratch + 2 * buffer_bytes(r, type);
+    char *joined = scratch + buffer_bytes(r, type);
     const int64_t piece = r->job->stage ? PIECE : length;
     for (int64_t done = 0; done < length; done += piece)
         tree->join(joined + (size_t)(done / SKEL_WIDE_JOIN) * type->size,
-                   leaves(r, (skel_range){rest.begin + done, rest.begin + done + piece}, scratch),
+                   skel_values_of(&r->cells, (skel_range){rest.begin + done, rest.begin + done + piece}, scratch),
                    piece / SKEL_WIDE_JOIN, SKEL_WIDE_JOIN);
     skel_tree_add_run(tree, (skel_range){rest.begin, rest.begin + length}, joined,
                       length / SKEL_WIDE_JOIN, joined + buffer_bytes(r, type));
     return length;
 }
 
-/* The scratch has three buffers of a chunk each, and then the tree's. */
+/* The scratch has two buffers of a chunk each, and then the tree's. */
 static void fold_task(const void *context, int64_t task, skel_worker worker) {
     const run *r = context;
     skel_tree tree = tree_of_task(r, task);
@@ -185,8 +129,8 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
         if (length == 0) {
             length = skel_tree_next_run(&tree, rest, r->chunk);
             const skel_range cells = {rest.begin, rest.begin + length};
-            skel_tree_add_run(&tree, cells, leaves(r, cells, worker.scratch), length,
-                              worker.scratch + 3 * buffer_bytes(r, &tree.op->type));
+            skel_tree_add_run(&tree, cells, skel_values_of(&r->cells, cells, worker.scratch), length,
+                              worker.scratch + 2 * buffer_bytes(r, &tree.op->type));
         }
         rest.begin += length;
     }
@@ -194,16 +138,14 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
 
 void skel_cpu_fold(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel_tree *tree) {
     const skel_op *op = tree->op;
-    run r = {.job = job, .tree = tree, .chunk = chunk_for(op->type.size)};
-    uintptr_t kind = op->info ? (uintptr_t)op->info : (uintptr_t)op->callback;
-    if (job->stage) {
-        skel_kernel_prepare(&r.kernel, job->stage);
-        kind += 3 * skel_kernel_kind(job->stage);
-    }
-    if (job->widening) skel_kernel_prepare(&r.widening, job->widening);
+    run r;
+    r.job = job;
+    r.tree = tree;
+    r.chunk = skel_chunk_for(op->type.size);
+    skel_evaluator_prepare(&r.cells, job, op->type.size);
     skel_tasks tasks = {.run = fold_task};
-    tasks.scratch_bytes = 3 * buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
-    share_out(&r, &tasks, kind);
+    tasks.scratch_bytes = 2 * buffer_bytes(&r, &op->type) + skel_tree_scratch_bytes(tree, r.chunk);
+    share_out(&r, &tasks, skel_op_kind(op) + 3 * r.cells.kind);
 
     skel_memory trees = {0};
     if (tasks.count > 1)

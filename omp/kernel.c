@@ -4,6 +4,7 @@
 #include "omp/device.h"
 #include "omp/machine.h"
 #include <skel/pointer.h>
+#include <string.h>
 
 /* The loop of a plain function pointer, whose stage is what is bound. */
 static void call_per_cell(const skel_block *block) {
@@ -40,7 +41,7 @@ void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage) {
     kernel->loop = fn->form == SKEL_FN_POINTER ? call_per_cell : fn->info->loop[skel_isa()];
     kernel->bound = fn->form == SKEL_FN_POINTER ? (const void *)stage : fn->bound;
     for (int k = 0; k < stage->whole_count; k++)
-        kernel->whole[k] = skel_data_whole(fn->whole[k], &skel_cpu);
+        if (skel_is_replicated(stage, k)) kernel->whole[k] = skel_data_whole(fn->whole[k], &skel_cpu);
 }
 
 uintptr_t skel_kernel_kind(const skel_stage *stage) {
@@ -59,6 +60,26 @@ void skel_finish_streaming(void) {
 #ifdef __x86_64__
     __builtin_ia32_sfence();
 #endif
+}
+
+#define DEFINE_STREAM(isa, target, vector_bytes, unused)                                           \
+    SKEL_LOOP target void stream_lines_##isa(char *to, const char *from, size_t bytes) {           \
+        for (size_t at = 0; at < bytes; at += SKEL_CACHE_LINE)                                     \
+            skel_store_##isa(to + at, from + at, SKEL_CACHE_LINE, true);                           \
+    }
+SKEL_FOR_ISAS(DEFINE_STREAM, ~)
+
+void skel_store_bytes(char *to, const char *from, size_t bytes, bool streams) {
+    static void (*const stream_lines[])(char *, const char *, size_t) = SKEL_ISA_TABLE(stream_lines);
+    const size_t head = -(uintptr_t)to % SKEL_CACHE_LINE;
+    if (!streams || bytes < head + SKEL_CACHE_LINE) {
+        memcpy(to, from, bytes);
+        return;
+    }
+    const size_t tail = head + (bytes - head) / SKEL_CACHE_LINE * SKEL_CACHE_LINE;
+    memcpy(to, from, head);
+    stream_lines[skel_isa()](to + head, from + head, tail - head);
+    memcpy(to + tail, from + tail, bytes - tail);
 }
 
 void skel_fail_reach(int64_t di, int64_t dj, int64_t row_radius, int64_t col_radius) {

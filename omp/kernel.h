@@ -11,6 +11,7 @@ typedef struct {
     skel_whole whole[SKEL_MAX_WHOLES];
 } skel_kernel;
 
+/* Leaves out the containers that go with the rows. */
 void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage);
 
 /* Identifies the stage's code, for skel_work. */
@@ -27,5 +28,8 @@ static inline void skel_kernel_run(const skel_kernel *kernel, skel_block *block)
    results only after skel_finish_streaming. */
 bool skel_is_worth_streaming(double bytes_per_thread);
 void skel_finish_streaming(void);
+
+/* memcpy, which may stream. */
+void skel_store_bytes(char *to, const char *from, size_t bytes, bool streams);
 
 #endif

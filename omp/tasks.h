@@ -35,6 +35,13 @@ void skel_run_tasks(const skel_tasks *tasks);
 /* A number of tasks for `threads` threads that leaves room to even out their loads. */
 int64_t skel_task_count(skel_work work, int threads);
 
+/* With as many threads and tasks as the work is worth, and no scratch. */
+static inline skel_tasks skel_tasks_for(skel_work work, void (*run)(const void *, int64_t, skel_worker), const void *context) {
+    skel_tasks tasks = {.work = work, .threads = skel_threads_for(work), .run = run, .context = context};
+    tasks.count = skel_task_count(work, tasks.threads);
+    return tasks;
+}
+
 void skel_tasks_release(void);
 
 #endif

@@ -5,6 +5,7 @@
 void skel_check_container(const skel_data *data, const char *role, skel_access access) {
     if (!data) skel_fail("%s is NULL", role);
     if (!data->alive) skel_fail("%s has been freed", role);
+    if (data->naming) skel_fail("%s comes from skel_named, and can only be a whole argument", role);
     if (data->team->is_farming && access && !(access & SKEL_LOCALLY))
         skel_fail("%s belongs to the team that called skel_farm; a task can only view it", role);
     if (data->views && access && (data->view_writes || access & SKEL_OVERWRITE))
@@ -14,9 +15,29 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
 
 void skel_check_alike(const skel_data *model, const skel_data *data) {
     const skel_shape a = model->shape, b = data->shape;
-    if (a.dims != b.dims || a.rows != b.rows || a.cols != b.cols)
+    if (!skel_same_shape(a, b))
         skel_fail("shapes differ, %s and %s", skel_say_shape(a).text, skel_say_shape(b).text);
-    if (model->team != data->team) skel_fail("the containers belong to different teams");
+    skel_check_same_team(model, data);
+}
+
+void skel_check_same_team(const skel_data *a, const skel_data *b) {
+    if (a->team != b->team) skel_fail("the containers belong to different teams");
+}
+
+void skel_check_array(const skel_data *data, const char *role) {
+    if (data->shape.dims != 1)
+        skel_fail("%s must be an array, not a matrix of %s", role, skel_say_shape(data->shape).text);
+}
+
+void skel_check_element_type(const skel_type *type) {
+    if (type->size == 0 || type->alignment > SKEL_CACHE_LINE)
+        skel_fail("%s cannot be an element: it must have a size, and an alignment of at most 64",
+                  skel_say_type(type).text);
+}
+
+void skel_check_index_type(const skel_type *type, const char *role) {
+    if (type->kind != SKEL_INT32 && type->kind != SKEL_INT64)
+        skel_fail("%s must be int32_t or int64_t, not %s", role, skel_say_type(type).text);
 }
 
 void skel_check_room(const void *place, size_t capacity, int64_t count, size_t size,

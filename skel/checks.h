@@ -20,6 +20,13 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
 /* The container must have the shape and team of `model`. */
 void skel_check_alike(const skel_data *model, const skel_data *data);
 
+void skel_check_same_team(const skel_data *a, const skel_data *b);
+void skel_check_array(const skel_data *data, const char *role);
+void skel_check_element_type(const skel_type *type);
+
+/* It must be int32_t or int64_t. */
+void skel_check_index_type(const skel_type *type, const char *role);
+
 /* `place` must have room for `count` items of `size` bytes, as far as its capacity is known. */
 void skel_check_room(const void *place, size_t capacity, int64_t count, size_t size,
                      const char *what);

@@ -1,7 +1,9 @@
 /* The public calls on containers. */
 #include "dist/device.h"
+#include "dist/move.h"
 #include "dist/npy.h"
 #include "skel/checks.h"
+#include "skel/elementwise.h"
 
 static void enter_with(const skel_site *site, const skel_data *data, skel_access access) {
     skel_enter(site);
@@ -13,24 +15,18 @@ static skel_data *or_fail(skel_data *data, bool fatal) {
     return data;
 }
 
-static void check_element_type(const skel_type *type) {
-    if (type->size == 0 || type->alignment > SKEL_CACHE_LINE)
-        skel_fail("%s cannot be an element: it must have a size, and an alignment of at most 64",
-                  skel_say_type(type).text);
-}
-
 skel_data *skel_new_at(const skel_site *site, skel_type type, skel_shape shape, bool fatal) {
     skel_team *team = skel_enter(site);
     if (shape.rows < 0 || shape.cols < 0)
         skel_fail("the size %s is negative", skel_say_shape(shape).text);
-    check_element_type(&type);
-    return or_fail(skel_data_new(team, type, shape), fatal);
+    skel_check_element_type(&type);
+    return or_fail(skel_data_new(team, type, shape, NULL), fatal);
 }
 
 skel_data *skel_like_at(const skel_site *site, skel_type type, skel_data *model) {
     enter_with(site, model, 0);
-    check_element_type(&type);
-    return or_fail(skel_data_new(model->team, type, model->shape), true);
+    skel_check_element_type(&type);
+    return or_fail(skel_data_new(model->team, type, model->shape, &model->split), true);
 }
 
 void skel_free_at(const skel_site *site, skel_data *data) {
@@ -57,13 +53,7 @@ skel_range skel_local_rows_at(const skel_site *site, const skel_data *data) {
 void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
     enter_with(site, data, SKEL_OVERWRITE);
     skel_number room;
-    const void *element = skel_convert(value, &data->type, &room, "the value");
-    skel_parts parts;
-    skel_data_parts(data, false, &parts);
-    for (int k = parts.count - 1; k >= 0; k--)
-        parts.at[k].device->fill(
-            parts.at[k].device, skel_data_cells(data, parts.at[k], SKEL_OVERWRITE),
-            skel_length(parts.at[k].rows) * data->shape.cols, element, data->type.size);
+    skel_fill_with(data, skel_convert(value, &data->type, &room, "the value"));
 }
 
 void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
@@ -73,8 +63,9 @@ void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
     skel_check_alike(to, from);
     skel_check_type(to, &from->type, "the source");
     if (to == from) return;
+    skel_data_align((skel_data *[]){to, from}, 2);
     skel_parts parts;
-    skel_data_parts(to, false, &parts);
+    skel_data_parts(to, from->is_streamed, &parts);
     for (int k = parts.count - 1; k >= 0; k--)
         parts.at[k].device->copy(parts.at[k].device,
                                  skel_data_cells(to, parts.at[k], SKEL_OVERWRITE),
@@ -169,6 +160,6 @@ skel_data *skel_load_at(const skel_site *site, const skel_type *type, const char
                         bool fatal) {
     skel_team *team = skel_enter(site);
     if (!path) skel_fail("the path is NULL");
-    if (type) check_element_type(type);
+    if (type) skel_check_element_type(type);
     return or_fail(skel_npy_load(team, type, path), fatal);
 }

@@ -3,36 +3,40 @@
 
 #include "skel/checks.h"
 #include "skel/ready_made.h"
+#include "skel/stream.h"
 #include "skel/sweeper.h"
 #include <string.h>
 
-void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
-    const skel_shape shape = program->model->shape;
-    job->stage = program->stage_count ? program->stages : NULL;
-    job->widening = program->stage_count > 1 ? &program->stages[1] : NULL;
-    job->grid_cols = skel_grid_of(shape).cols.end;
-    job->cells = (skel_range){part.rows.begin * shape.cols, part.rows.end * shape.cols};
-    for (int k = 0; k < (job->stage ? job->stage->input_count : 1); k++)
-        job->in[k] = skel_data_cells(program->sources[k], part, SKEL_READ);
-    for (int k = 0; k < program->output_count; k++)
-        job->out[k] = skel_data_cells(program->outputs[k], part, SKEL_OVERWRITE);
+void skel_fill_with(skel_data *data, const void *element) {
+    skel_parts parts;
+    skel_data_parts(data, false, &parts);
+    for (int k = parts.count - 1; k >= 0; k--)
+        parts.at[k].device->fill(
+            parts.at[k].device, skel_data_cells(data, parts.at[k], SKEL_OVERWRITE),
+            skel_length(parts.at[k].rows) * data->shape.cols, element, data->type.size);
+}
+
+static void map_job(void *context SKEL_UNUSED, skel_device *device, const skel_map_job *job) {
+    device->map(device, job);
 }
 
 void skel_run_map(const skel_program *program) {
     skel_parts parts;
-    skel_data_parts(program->model, program->host_only, &parts);
+    const bool streams = skel_program_parts(program, &parts);
     skel_program_replicate(program, &parts);
-    for (int p = parts.count - 1; p >= 0; p--) {
-        skel_map_job job;
-        skel_prepare_job(program, parts.at[p], &job);
-        parts.at[p].device->map(parts.at[p].device, &job);
-    }
+    skel_for_each_job(program, &parts, streams, map_job, NULL);
+}
+
+void skel_map_as(skel_data *out, const skel_fn *fn, skel_data *input) {
+    const skel_site site = skel_active.site;
+    skel_map_at(&site, skel_one_output(out), &(skel_mapping){*fn, .input0 = input});
 }
 
 void skel_map_at(const skel_site *site, skel_outputs outputs, const skel_mapping *call) {
     skel_enter(site);
     skel_program program;
     skel_program_begin(&program);
+    program.is_map = true;
     skel_program_set_outputs(&program, outputs);
     skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
     skel_program_set_function(&program, &call->fn, NULL);
@@ -43,14 +47,19 @@ void skel_map_at(const skel_site *site, skel_outputs outputs, const skel_mapping
     skel_run_once(&program);
 }
 
-static void check_foldable(const skel_program *program) {
-    if (program->stage_count > 1)
-        skel_fail("a fold takes one function, not a chain; store the chain's result first");
-    if (program->stage_count &&
-        (skel_reads_neighbours(program->stages->radius) || program->stages->is_taps))
-        skel_fail(
-            "%s reads neighbours, which a fold cannot; store its result with skel_stencil first",
-            program->stages->name);
+static void fold_job(void *tree, skel_device *device, const skel_map_job *job) {
+    skel_fold_job(device, job, tree);
+}
+
+static void fold_parts(const skel_program *program, const skel_parts *parts, skel_tree *tree) {
+    skel_map_job jobs[SKEL_MAX_PARTS];
+    for (int p = 0; p < parts->count; p++) {
+        skel_device *device = parts->at[p].device;
+        skel_prepare_job(program, parts->at[p], &jobs[p]);
+        if (skel_is_gpu(device)) device->start_fold(device, &jobs[p], tree);
+    }
+    for (int p = 0; p < parts->count; p++)
+        parts->at[p].device->fold(parts->at[p].device, &jobs[p], tree);
 }
 
 void skel_run_fold(const skel_fold_program *fold, void *result) {
@@ -63,7 +72,7 @@ void skel_run_fold(const skel_fold_program *fold, void *result) {
         return;
     }
     skel_parts parts;
-    skel_data_parts(model, program->host_only, &parts);
+    const bool streams = skel_program_parts(program, &parts);
     skel_program_replicate(program, &parts);
     skel_tree tree = skel_tree_for(op, grid);
     const size_t bytes = skel_tree_bytes(&tree);
@@ -71,23 +80,23 @@ void skel_run_fold(const skel_fold_program *fold, void *result) {
     skel_tree_place(&tree, memory.bytes);
     *tree.count = 0;
 
-    skel_map_job jobs[SKEL_MAX_PARTS];
-    for (int p = 0; p < parts.count; p++) {
-        skel_device *device = parts.at[p].device;
-        skel_prepare_job(program, parts.at[p], &jobs[p]);
-        if (skel_is_gpu(device)) device->start_fold(device, &jobs[p], &tree);
-    }
-    for (int p = 0; p < parts.count; p++)
-        parts.at[p].device->fold(parts.at[p].device, &jobs[p], &tree);
+    if (streams)
+        skel_stream(program, fold_job, &tree);
+    else
+        fold_parts(program, &parts, &tree);
     skel_tree_finish(&tree, 1, model->team, memory.bytes + bytes, result);
     skel_memory_hand_back(&memory);
 }
 
 void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL_MAX_FIELDS + 1],
                            const skel_fn *fn, skel_op op, const skel_type *type) {
+    skel_program_begin(&fold->program);
+    skel_program_add_inputs(&fold->program, inputs);
+    skel_fold_program_finish(fold, fn, op, type);
+}
+
+void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op, const skel_type *type) {
     skel_program *program = &fold->program;
-    skel_program_begin(program);
-    skel_program_add_inputs(program, inputs);
     fold->op = skel_operator_for(op, type);
     program->host_only = !fold->op.info;
     const skel_type *folded = &fold->op.type;
@@ -95,9 +104,7 @@ void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL
         skel_fail("types differ: the operator works on %s, but the result is %s",
                   skel_say_type(folded).text, skel_say_type(type).text);
 
-    const skel_type *given = fn->form == SKEL_FN_NONE    ? &program->model->type
-                             : fn->form == SKEL_FN_MACRO ? &fn->info->result
-                                                         : folded;
+    const skel_type *given = skel_result_of(program, fn, folded);
     const bool widens =
         op.family != SKEL_OP_USER && skel_widening(given->kind, type->kind, &fold->widening);
     if (fn->form != SKEL_FN_NONE)
@@ -106,7 +113,7 @@ void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL
         skel_program_set_function(program, &fold->widening, folded);
     else
         skel_check_type(program->model, type, "the result");
-    check_foldable(program);
+    skel_program_check_pointwise(program);
     if (widens && fn->form != SKEL_FN_NONE)
         skel_stage_describe(program, &program->stages[program->stage_count++], &fold->widening);
 }
@@ -118,4 +125,25 @@ void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op o
     skel_fold_program fold;
     skel_fold_program_set(&fold, SKEL_INPUT_LIST(call), &call->fn, op, &type);
     skel_run_fold(&fold, result);
+}
+
+void skel_fold_as(void *result, skel_kind kind, skel_op op, const skel_mapping *call) {
+    const skel_site site = skel_active.site;
+    skel_fold_at(&site, result, skel_kinds[kind].type, op, call);
+}
+
+skel_data skel_store_leaves(const skel_fold_program *fold) {
+    skel_program map;
+    memcpy(&map, &fold->program, offsetof(skel_program, stages[1]));
+    skel_parts parts;
+    skel_program_parts(&map, &parts);
+    skel_data results = skel_temp_like(map.model, *map.stages->output[0]);
+    map.outputs[map.output_count++] = &results;
+    map.stage_count = 1;
+    skel_run_map(&map);
+    if (fold->program.stage_count == 1) return results;
+    skel_data widened = skel_temp_like(&results, fold->op.type);
+    skel_map_as(&widened, &fold->widening, &results);
+    skel_temp_discard(&results);
+    return widened;
 }

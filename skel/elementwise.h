@@ -19,10 +19,20 @@ typedef struct {
 void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL_MAX_FIELDS + 1],
                            const skel_fn *fn, skel_op op, const skel_type *type);
 
+/* The same in two steps, after skel_program_add_inputs. */
+void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op, const skel_type *type);
+
 /* Collective. */
 void skel_run_fold(const skel_fold_program *fold, void *result);
 
-/* Local. The work of a map or fold on one part, with its data brought to the part's device. */
-void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job *job);
+/* Collective. A draft of the values that a fold with a stage would fold. */
+skel_data skel_store_leaves(const skel_fold_program *fold);
+
+/* Collective. skel_map and skel_map_fold, for the library's own use. */
+void skel_map_as(skel_data *out, const skel_fn *fn, skel_data *input);
+void skel_fold_as(void *result, skel_kind kind, skel_op op, const skel_mapping *call);
+
+/* Local. */
+void skel_fill_with(skel_data *data, const void *element);
 
 #endif

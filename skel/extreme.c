@@ -21,12 +21,9 @@ static void fold_slice(const skel_program *program, const skel_op *op, skel_part
     skel_map_job job;
     skel_prepare_job(program, slice, &job);
     job.cells = (skel_range){0, skel_length(job.cells)};
-    skel_tree tree = skel_tree_for(op, (skel_rect){{{0, 1}, job.cells}});
-    skel_memory memory = skel_memory_borrow(NULL, skel_tree_bytes(&tree), 1);
-    skel_tree_place(&tree, memory.bytes);
-    *tree.count = 0;
-    if (skel_is_gpu(slice.device)) slice.device->start_fold(slice.device, &job, &tree);
-    slice.device->fold(slice.device, &job, &tree);
+    skel_memory memory;
+    skel_tree tree = skel_tree_borrow(op, job.cells.end, &memory);
+    skel_fold_job(slice.device, &job, &tree);
     memcpy(result, tree.values, op->type.size);
     skel_memory_hand_back(&memory);
 }

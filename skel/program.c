@@ -1,6 +1,7 @@
 #include "skel/program.h"
 
 #include "skel/checks.h"
+#include "skel/plan.h"
 #include <string.h>
 
 static const char *const output_roles[] = {"the output", "output 2", "output 3", "output 4",
@@ -14,8 +15,7 @@ void skel_program_begin(skel_program *program) {
     memset(program, 0, offsetof(skel_program, stages));
 }
 
-static void admit(skel_program *program, skel_data *data, const char *role, skel_access access) {
-    skel_check_container(data, role, access);
+static void admit(skel_program *program, skel_data *data) {
     if (program->model)
         skel_check_alike(program->model, data);
     else
@@ -28,21 +28,29 @@ static int count_up_to_last(skel_data *const list[SKEL_MAX_FIELDS]) {
     return count;
 }
 
-bool skel_program_writes(const skel_program *program, const skel_data *data) {
-    for (int k = 0; k < program->output_count; k++)
-        if (program->outputs[k] == data) return true;
-    return false;
+static int list_outputs(skel_outputs outputs, skel_data *list[SKEL_MAX_FIELDS]) {
+    const int count = outputs.several ? (int)skel_greater(count_up_to_last(outputs.several), 1) : 1;
+    for (int k = 0; k < count; k++) {
+        list[k] = outputs.several ? outputs.several[k] : outputs.one;
+        skel_check_container(list[k], output_roles[k], SKEL_OVERWRITE);
+        for (int earlier = 0; earlier < k; earlier++)
+            if (list[earlier] == list[k]) skel_fail("the same container is given twice as an output");
+    }
+    return count;
 }
 
 void skel_program_set_outputs(skel_program *program, skel_outputs outputs) {
-    const int count = outputs.several ? count_up_to_last(outputs.several) : 1;
-    for (int k = 0; k < count || k == 0; k++) {
-        skel_data *data = outputs.several ? outputs.several[k] : outputs.one;
-        admit(program, data, output_roles[k], SKEL_OVERWRITE);
-        if (skel_program_writes(program, data))
-            skel_fail("the same container is given twice as an output");
-        program->outputs[program->output_count++] = data;
+    program->output_count = list_outputs(outputs, program->outputs);
+    for (int k = 0; k < program->output_count; k++) admit(program, program->outputs[k]);
+}
+
+int skel_list_resized(skel_outputs outputs, const skel_team *team, skel_data *list[SKEL_MAX_FIELDS]) {
+    const int count = list_outputs(outputs, list);
+    for (int k = 0; k < count; k++) {
+        skel_check_array(list[k], output_roles[k]);
+        if (list[k]->team != team) skel_fail("the containers belong to different teams");
     }
+    return count;
 }
 
 void skel_program_take_outputs_as_state(skel_program *program) {
@@ -53,28 +61,62 @@ void skel_program_take_outputs_as_state(skel_program *program) {
 void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL_MAX_FIELDS + 1]) {
     if (inputs[SKEL_MAX_FIELDS]) skel_fail("a call may have %d inputs at most", SKEL_MAX_FIELDS);
     for (int k = 0, count = count_up_to_last(inputs); k < count; k++) {
-        admit(program, inputs[k], input_roles[k], SKEL_READ);
+        skel_check_container(inputs[k], input_roles[k], SKEL_READ);
+        admit(program, inputs[k]);
         program->sources[program->source_count++] = inputs[k];
     }
     if (!program->model) skel_fail("an input container is needed, but none (or NULL) is given");
 }
 
-static void check_whole(const skel_program *program, const skel_stage *stage, const skel_arg *arg,
-                        const skel_data *data) {
+static void check_goes_with_cells(const skel_program *program, const skel_stage *stage, int k) {
+    const skel_arg *arg = stage->whole[k];
+    const skel_data *data = stage->fn->whole[k];
+    const skel_shape shape = program->model->shape;
+    const bool is_array = shape.dims == 1 && !program->is_ragged, per_col = arg->role == SKEL_ARG_OF_COL;
+    const int dims = arg->role >= SKEL_ARG_ROW_IN ? 2 : 1;
+    if (per_col && is_array) skel_fail("%s has an of_col argument, but the container is an array", stage->name);
+    if (data->shape.dims != dims || data->shape.rows != (per_col ? shape.cols : shape.rows))
+        skel_fail("shapes differ: the argument %s of %s is %s, but must be %s with %ld %s", arg->name, stage->name,
+                  skel_say_shape(data->shape).text, dims == 1 ? "an array" : "a matrix",
+                  per_col ? shape.cols : shape.rows, dims == 1 ? "elements" : "rows");
+    bool is_written = dims == 2 && skel_program_writes(program, data);
+    for (int other = 0; other < stage->whole_count; other++)
+        is_written |= other != k && stage->fn->whole[other] == data && dims == 2 && stage->whole[other]->role == SKEL_ARG_ROW_OUT;
+    if (is_written) skel_fail("the argument %s of %s is a matrix that the call also writes", arg->name, stage->name);
+}
+
+static void check_whole(const skel_program *program, const skel_stage *stage, int k) {
+    const skel_arg *arg = stage->whole[k];
+    const skel_data *data = stage->fn->whole[k];
     if (!data) skel_fail("the argument %s of %s is NULL", arg->name, stage->name);
-    if (!data->alive || data->views || !skel_same_type(&data->type, &arg->type)) {
+    if (data->naming && arg->role == SKEL_ARG_WHOLE && !stage->is_taps && !program->is_ragged) {
+        skel_check_named(data, program->model);
+        data = skel_named_source(data);
+    }
+    if (!data->alive || data->views || data->naming || !skel_same_type(&data->type, &arg->type)) {
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
-        skel_check_container(data, role.text, SKEL_READ);
+        skel_check_container(data, role.text, arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
         skel_check_type(data, &arg->type, role.text);
     }
     if (data->team != program->model->team)
         skel_fail("the argument %s of %s belongs to a different team", arg->name, stage->name);
+    if (arg->role != SKEL_ARG_WHOLE) check_goes_with_cells(program, stage, k);
+}
+
+static void check_single(const skel_program *program, const skel_stage *stage) {
+    if (program->model->shape.dims != 1)
+        skel_fail("%s has a work or row_out argument, which only a map over arrays allows", stage->name);
+    if (!stage->work) return;
+    const int64_t length = skel_work_length(stage);
+    if (length < 0 || (double)length * (double)stage->work->type.size > skel_node_capacity())
+        skel_fail("the length of the work argument %s of %s is %ld, which is %s", stage->work->name, stage->name, length,
+                  length < 0 ? "negative" : "more than the node's memory holds");
 }
 
 /* A radius for every axis has only one axis to serve in an array. The text of the body shows
    whether it would have needed the other. */
 static void fit_to_array(skel_stage *stage) {
-    if (stage->uses_row_and_col)
+    if (stage->has_grid_index)
         skel_fail("%s takes index(row, column), but the container is an array; use index(i)",
                   stage->name);
     if (stage->radius[SKEL_ROWS] == 0) return;
@@ -104,12 +146,11 @@ void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn
     skel_stage_outline(stage, fn->form == SKEL_FN_MACRO ? fn->info : NULL);
     stage->fn = fn;
     if (fn->form == SKEL_FN_MACRO) {
-        int checked = 0;
-        for (const skel_arg *arg = fn->info->args; checked < stage->whole_count; arg++)
-            if (arg->role == SKEL_ARG_WHOLE) check_whole(program, stage, arg, fn->whole[checked++]);
-        program->has_wholes |= checked > 0;
+        for (int k = 0; k < stage->whole_count; k++) check_whole(program, stage, k);
+        program->has_wholes |= stage->whole_count > 0;
+        if (stage->is_single) check_single(program, stage);
         if (stage->is_taps) take_radius_from_weights(stage);
-        if (program->model->shape.dims == 1) fit_to_array(stage);
+        if (program->model->shape.dims == 1 && !program->is_ragged) fit_to_array(stage);
         return;
     }
     if (fn->form != SKEL_FN_POINTER || !fn->pointer.callback)
@@ -180,20 +221,30 @@ static int connect_inputs(skel_program *program, const skel_type *folded) {
     return claimed;
 }
 
+static void check_result_count(const skel_stage *stage, int wanted) {
+    if (stage->output_count != wanted)
+        skel_fail("%s has %d result%s, but the call has %d output%s", stage->name,
+                  stage->output_count, plural(stage->output_count), wanted, plural(wanted));
+}
+
+void skel_check_results(const skel_stage *stage, skel_data *const *outputs, int count) {
+    check_result_count(stage, count);
+    for (int k = 0; k < count; k++)
+        if (!skel_same_type(stage->output[k], &outputs[k]->type))
+            skel_fail("types differ: %s gives %s, but %s holds %s", stage->name,
+                      skel_say_type(stage->output[k]).text, output_roles[k], skel_say_type(&outputs[k]->type).text);
+}
+
 static void connect_outputs(const skel_program *program, const skel_type *folded) {
     const skel_stage *last = &program->stages[program->stage_count - 1];
-    const int wanted = folded ? 1 : program->output_count;
-    if (last->output_count != wanted)
-        skel_fail("%s has %d result%s, but the call has %d output%s", last->name,
-                  last->output_count, plural(last->output_count), wanted, plural(wanted));
-    for (int k = 0; k < wanted; k++) {
-        const skel_type *type = folded ? folded : &program->outputs[k]->type;
-        if (!skel_same_type(last->output[k], type))
-            skel_fail("types differ: %s gives %s, but %s %s", last->name,
-                      skel_say_type(last->output[k]).text,
-                      folded ? "the fold is over" : skel_say("%s holds", output_roles[k]).text,
-                      skel_say_type(type).text);
+    if (!folded) {
+        skel_check_results(last, program->outputs, program->output_count);
+        return;
     }
+    check_result_count(last, 1);
+    if (!skel_same_type(last->output[0], folded))
+        skel_fail("types differ: %s gives %s, but the call needs %s", last->name,
+                  skel_say_type(last->output[0]).text, skel_say_type(folded).text);
 }
 
 void skel_program_set_function(skel_program *program, const skel_fn *fn, const skel_type *folded) {
@@ -220,29 +271,28 @@ int skel_count_inputs(const skel_fn *fn, int otherwise) {
     return stage.input_count;
 }
 
-/* Whole argument number `k` of all the stages and helpers; NULL past the last. */
-static skel_data *whole_number(const skel_program *program, int k) {
-    for (int s = 0; program->has_wholes && s < program->stage_count + program->helper_count; s++) {
-        const skel_stage *stage = s < program->stage_count
-                                      ? &program->stages[s]
-                                      : &program->helpers[s - program->stage_count];
-        if (k < stage->whole_count) return stage->fn->whole[k];
-        k -= stage->whole_count;
-    }
-    return NULL;
+const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn, const skel_type *otherwise) {
+    return fn->form == SKEL_FN_NONE ? &program->model->type : fn->form == SKEL_FN_MACRO ? &fn->info->result : otherwise;
 }
 
-void skel_program_replicate(const skel_program *program, const skel_parts *parts) {
-    skel_data *whole;
-    for (int k = 0; (whole = whole_number(program, k)); k++) {
-        skel_data_replicate(whole, skel_program_writes(program, whole));
-        for (int p = 0; p < parts->count; p++) skel_data_whole(whole, parts->at[p].device);
-    }
+void skel_program_check_pointwise(const skel_program *program) {
+    if (program->stage_count > 1)
+        skel_fail("the call takes one function, not a chain; store the chain's result first");
+    if (program->stage_count &&
+        (skel_reads_neighbours(program->stages->radius) || program->stages->is_taps))
+        skel_fail("%s reads neighbours, which the call cannot; store its result with skel_stencil first",
+                  program->stages->name);
 }
 
-bool skel_program_writes_a_whole(const skel_program *program) {
-    const skel_data *whole;
-    for (int k = 0; (whole = whole_number(program, k)); k++)
-        if (skel_program_writes(program, whole)) return true;
-    return false;
+static void check_sweepable(const skel_stage *stage) {
+    bool is_named = false;
+    for (int k = 0; k < stage->whole_count; k++) is_named |= stage->fn->whole[k]->naming != NULL;
+    if (stage->uses_rows || stage->uses_cols || stage->is_single || is_named)
+        skel_fail("%s has an of_row, of_col, row, row_out, work or skel_named argument, which a "
+                  "stencil, chain or iteration cannot give", stage->name);
+}
+
+void skel_program_check_sweepable(const skel_program *program) {
+    for (int k = 0; k < program->stage_count; k++) check_sweepable(&program->stages[k]);
+    for (int k = 0; k < program->helper_count; k++) check_sweepable(&program->helpers[k]);
 }

@@ -27,6 +27,11 @@ typedef struct {
     int state_count; /* the first sources of an iteration are its outputs */
     skel_data *outputs[SKEL_MAX_FIELDS], *sources[SKEL_MAX_SOURCES];
 
+    int companion_count; /* further containers that must share the split */
+    skel_data *companions[SKEL_MAX_FIELDS];
+
+    bool is_map;    /* each cell is computed once, so that a function may have working memory */
+    bool is_ragged; /* the model's elements stand for rows of any length */
     bool host_only;
     bool has_wholes;
     bool wraps[SKEL_AXES];
@@ -41,7 +46,7 @@ void skel_program_set_outputs(skel_program *program, skel_outputs outputs);
 void skel_program_take_outputs_as_state(skel_program *program);
 void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL_MAX_FIELDS + 1]);
 
-/* In a fold, `folded` is the type that the function must give; elsewhere it is NULL. */
+/* `folded` is the type that the function must give, or NULL if it writes the outputs. */
 void skel_program_set_function(skel_program *program, const skel_fn *fn, const skel_type *folded);
 void skel_program_set_borders(skel_program *program, skel_border_choice all,
                               const skel_borders *const of_input[SKEL_MAX_FIELDS]);
@@ -52,9 +57,33 @@ void skel_program_add_helper(skel_program *program, const skel_stage *stage);
 /* How many inputs a function takes: none if it is absent, and `otherwise` if it does not say. */
 int skel_count_inputs(const skel_fn *fn, int otherwise);
 
+/* What a function gives: the model's elements if it is absent, and `otherwise` if it does not say. */
+const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn, const skel_type *otherwise);
+
+/* The function, if any, must not be a chain or read neighbours. */
+void skel_program_check_pointwise(const skel_program *program);
+
+/* No stage or helper may have arguments that only maps and folds can give. */
+void skel_program_check_sweepable(const skel_program *program);
+
+void skel_check_results(const skel_stage *stage, skel_data *const *outputs, int count);
+
+/* Lists and counts outputs that may have any length. They must be distinct arrays of the team. */
+int skel_list_resized(skel_outputs outputs, const skel_team *team, skel_data *list[SKEL_MAX_FIELDS]);
+
+/* Collective. Gives the containers one split, and lists the parts to compute. If some are streamed,
+   those are the CPU's, and the result says whether skel_stream can take them through a GPU instead. */
+bool skel_program_parts(const skel_program *program, skel_parts *parts);
+
 /* Collective. Brings the `whole` arguments to the parts' devices on every rank. */
 void skel_program_replicate(const skel_program *program, const skel_parts *parts);
 
+/* Local. The work of an element-wise program on one part, with its data brought to the part's
+   device. skel_begin_job leaves out the containers that go with the rows. */
+void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job *job);
+void skel_begin_job(const skel_program *program, skel_part part, skel_map_job *job);
+
+bool skel_program_binds(const skel_program *program, const skel_data *data);
 bool skel_program_writes(const skel_program *program, const skel_data *data);
 bool skel_program_writes_a_whole(const skel_program *program);
 

@@ -7,6 +7,7 @@
 #include "omp/tasks.h"
 #include "skel/checks.h"
 #include "skel/devices.h"
+#include "skel/plan.h"
 #include <stdlib.h>
 #include <time.h>
 
@@ -47,6 +48,7 @@ static void free_team(skel_team *team) {
     skel_team **link = &teams;
     while (*link != team) link = &(*link)->next;
     *link = team->next;
+    skel_plans_free(team);
     skel_data_free_team(team);
     team->transport->release(team->comm);
     free(team);
@@ -117,6 +119,14 @@ double skel_time_at(const skel_site *site) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+int64_t skel_capacity_at(const skel_site *site) {
+    const skel_team *team = skel_enter(site);
+    int64_t bytes = (int64_t)skel_node_capacity() / team->ranks_on_node;
+    for (int k = 0; k < team->devices->gpu_count; k++)
+        bytes = skel_lesser(bytes, (int64_t)team->devices->gpus[k]->memory_bytes * team->devices->gpu_count);
+    return skel_team_reduce(team, bytes, SKEL_REDUCE_MIN);
 }
 
 void skel_broadcast_at(const skel_site *site, void *buffer, size_t bytes) {

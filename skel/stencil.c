@@ -49,14 +49,15 @@ static void prepare_residual(residual *r, const skel_program *iteration,
         inputs[r->fields + k] = &r->earlier[k];
     }
     skel_fold_program_set(&r->fold, inputs, &r->fn, op, &op.type);
-    r->fold.program.host_only |=
-        iteration->host_only; /* the earlier values are where the steps ran */
+    skel_program_check_sweepable(&r->fold.program);
 }
 
 /* After a pass of one step. */
 static double measure(residual *r, skel_sweeper *sweeper) {
     for (int k = 0; k < r->fields; k++)
         r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
+    /* The earlier values are where the steps ran. */
+    r->fold.program.host_only |= sweeper->spares->share_count == 0;
     skel_number value;
     skel_run_fold(&r->fold, &value);
     return skel_as_double(r->fold.op.type.kind, &value);
@@ -111,6 +112,8 @@ skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const s
 
     skel_recorder series, *recorder = call->series ? &series : NULL;
     if (recorder) skel_recorder_check(recorder, &program, call->series, call->steps);
+
+    skel_program_check_sweepable(&program);
 
     if (call->tolerance > 0 || call->every || call->residual.form || is_given(&call->residual_op))
         return iterate_measuring(&program, recorder, call);

@@ -73,7 +73,7 @@ void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int6
     sweeper->program = program;
     sweeper->recorder = recorder;
     sweeper->has_run = false;
-    skel_data_parts(program->model, program->host_only, &sweeper->parts);
+    skel_program_parts(program, &sweeper->parts);
     describe_pass(&sweeper->pass, program);
     sweeper->depth = agree_on_depth(sweeper, steps);
     for (int k = 0; k < program->output_count; k++) {
@@ -204,6 +204,7 @@ void skel_run_once(const skel_program *program) {
         skel_run_map(program);
         return;
     }
+    skel_program_check_sweepable(program);
     skel_sweeper sweeper;
     skel_sweeper_begin(&sweeper, program, 1, NULL);
     skel_sweeper_run(&sweeper, 0, 1);

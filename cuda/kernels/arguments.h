@@ -8,9 +8,16 @@
 #include <stdint.h>
 #endif
 
+#include "dist/order.h"
+
 enum {
     SKEL_GPU_WARP = 32,
     SKEL_GPU_BLOCK = 256,
+    SKEL_GPU_THREAD_FOLD = 16, /* the most values that one thread folds by itself */
+    SKEL_GPU_SORT_TILE = 4096,
+    SKEL_GPU_SORT_SHARED_BYTES = 19 << 10,
+    SKEL_GPU_COUNTED = 1 << 16, /* the values of a histogram that a block takes */
+    SKEL_GPU_SHARED_BINS = 4096,
 
     SKEL_GPU_FIELDS = 8,
     SKEL_GPU_STAGES = 16,
@@ -18,7 +25,7 @@ enum {
     SKEL_GPU_REGIONS = 4, /* the frame round an interior */
     /* What is bound to one stage: its whole containers, then its parameters. */
     SKEL_GPU_WHOLE_BYTES = 32,
-    SKEL_GPU_STAGE_BYTES = 4 * SKEL_GPU_WHOLE_BYTES + 256,
+    SKEL_GPU_STAGE_BYTES = 8 * SKEL_GPU_WHOLE_BYTES + 256,
     SKEL_GPU_SWEEP_BYTES = 2176 /* what a launch's 4096 bytes leave for stages and borders */
 };
 
@@ -32,6 +39,9 @@ typedef struct {
 
 typedef struct {
     int64_t first_cell, count, grid_cols;
+    int32_t is_aligned; /* all inputs and outputs begin at multiples of 16 bytes */
+    char *work;
+    int64_t work_bytes; /* for each thread */
     const void *in[SKEL_GPU_FIELDS];
     void *out[SKEL_GPU_FIELDS];
     __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_STAGE_BYTES];
@@ -49,6 +59,60 @@ typedef struct {
     int32_t runs;
     int64_t run_cell[SKEL_GPU_RUNS + 1], run_unit[SKEL_GPU_RUNS + 1];
 } skel_fold_arguments;
+
+typedef struct {
+    skel_map_arguments map;
+    const void *carry;
+    void *units;      /* a value for each full unit */
+    int32_t is_upper; /* the input has values of the operator's type, and no function applies */
+    int32_t inclusive;
+} skel_scan_arguments;
+
+/* Cell k of line i is at i * line_pitch + k * cell_pitch. */
+typedef struct {
+    skel_map_arguments map;
+    int64_t lines, length, line_pitch, cell_pitch;
+} skel_along_arguments;
+
+/* Rows that follow one another from the cell `ragged_from`. */
+typedef struct {
+    skel_map_arguments map;
+    const int64_t *ends;
+    int64_t first_row, rows, ragged_from;
+    int64_t longest; /* that is to be folded */
+    const void *identity;
+} skel_ragged_arguments;
+
+typedef enum {
+    SKEL_GPU_NOTE_FLAGS,
+    SKEL_GPU_COMPACT,
+    SKEL_GPU_TAKE,
+    SKEL_GPU_CLEAR_CLAIMS,
+    SKEL_GPU_CLAIM,
+    SKEL_GPU_PUT,
+    SKEL_GPU_COUNT_BINS
+} skel_move_step;
+
+typedef struct {
+    skel_move_step step;
+    int64_t count, size;
+    char *to;
+    const char *from, *others, *indices;
+    uint64_t index_size;
+    skel_gpu_range wanted; /* the cells that are marked or written, or the bins */
+    uint32_t *words;       /* of marks or claims */
+    int64_t *counts;
+} skel_move_arguments;
+
+typedef struct {
+    void *keys[2], *payloads[2]; /* from and to */
+    uint64_t key_size, payload_size;
+    int32_t numbers_payload, shift;
+    skel_order order;
+    int64_t count;
+    int64_t *places; /* by digit and then tile: counts, which are then summed */
+    unsigned long long *varying;
+} skel_sort_arguments;
 
 /* A container and its halos, by ranges of the split axis. The first piece is the part's own. */
 typedef struct {

@@ -26,7 +26,7 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
     using Out = typename Stage::Out;
     using Inputs = typename In::template Each<Cells>;
     Inputs inputs;
-    const bool is_vector = count == lane_cells && offset % lane_cells == 0;
+    const bool is_vector = count == lane_cells && offset % lane_cells == 0 && args.is_aligned;
     repeat<In::size>([&](auto k) {
         auto *from = (TypeAt<k, In> *)args.in[k] + offset;
         if (is_vector) {
@@ -37,7 +37,7 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
         for (int v = 0; v < lane_cells; v++) get<k>(inputs).cell[v] = from[v < count ? v : 0];
     });
 
-    Place place = {0, args.first_cell + offset, args.grid_cols, 0};
+    Place place = {0, args.first_cell + offset, args.grid_cols, 0, args.work + thread_number() * args.work_bytes};
     if constexpr (Stage::uses_row_and_col) {
         place.row = place.col / place.grid_cols;
         place.col -= place.row * place.grid_cols;
@@ -55,6 +55,17 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
         }
     }
     return results;
+}
+
+template <class T>
+__forceinline__ void store_cells(const skel_map_arguments &args, T *to, const Cells<T> &cells, int count) {
+    if (count == lane_cells && args.is_aligned) {
+        vector_at<lane_cells>(to) = cells;
+        return;
+    }
+#pragma unroll
+    for (int v = 0; v < lane_cells; v++)
+        if (v < count) to[v] = cells.cell[v];
 }
 
 } // namespace skel_gpu

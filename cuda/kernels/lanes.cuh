@@ -40,6 +40,28 @@ __forceinline__ Value fold_lanes(Value value, int lane, int lanes, int present) 
     return value;
 }
 
+// The fold of leaf(0) to leaf(count - 1), for 1 to SKEL_GPU_THREAD_FOLD of them.
+__forceinline__ Value fold_in_thread(int count, const auto &leaf) {
+    constexpr int levels = 4;
+    static_assert(1 << levels == SKEL_GPU_THREAD_FOLD);
+    Value waiting[levels] = {}, value = {};
+#pragma unroll 1
+    for (int k = 0; k < count; k++) {
+        value = leaf(k);
+        bool climbs = true;
+#pragma unroll
+        for (int level = 0; level < levels; level++) {
+            if (climbs && k >> level & 1) {
+                value = Operator::apply(waiting[level], value);
+            } else if (climbs && k < count - 1) {
+                waiting[level] = value;
+                climbs = false;
+            }
+        }
+    }
+    return value;
+}
+
 // What gives the leaves: the first of the functions, whose result is widened if there is a second.
 template <class Functions>
 struct Leaves {

@@ -10,13 +10,6 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     const int count = (int)lesser<int64_t>(args.count - offset, lane_cells);
     const auto results = map_cells<Stage>(args, offset, count);
     repeat<Stage::Out::size>([&](auto k) {
-        auto *to = (TypeAt<k, Stage::Out> *)args.out[k] + offset;
-        if (count == lane_cells) {
-            vector_at<lane_cells>(to) = get<k>(results);
-            return;
-        }
-#pragma unroll
-        for (int v = 0; v < lane_cells; v++)
-            if (v < count) to[v] = get<k>(results).cell[v];
+        store_cells(args, (TypeAt<k, Stage::Out> *)args.out[k] + offset, get<k>(results), count);
     });
 }

@@ -17,6 +17,8 @@ typedef unsigned long uintptr_t, uintmax_t;
 #define SKEL_INLINE __forceinline__
 
 #define SKEL_SQRTF sqrtf
+#include "skel/include/skel/half.h"
+#include "skel/include/skel/math.h"
 #include "skel/include/skel/random.h"
 
 // The translation writes a compound literal (T){...} as skel_literal<T>{...}.

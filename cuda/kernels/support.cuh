@@ -83,7 +83,7 @@ __forceinline__ const T &bound_value(const unsigned char *bound, unsigned offset
 
 struct alignas(16) Whole {
     const void *cells;
-    int64_t rows, cols;
+    int64_t rows, cols, first;
 };
 
 static_assert(sizeof(Whole) == SKEL_GPU_WHOLE_BYTES);
@@ -91,7 +91,13 @@ static_assert(sizeof(Whole) == SKEL_GPU_WHOLE_BYTES);
 // As a function sees it. Flat indices alone are kept in row 0.
 struct Place {
     int64_t row, col, grid_cols, step;
+    void *work;
 };
+
+template <class T>
+__forceinline__ T *row_of(const Whole &rows, const Place &place) {
+    return (T *)rows.cells + (place.row - rows.first) * rows.cols;
+}
 
 // The `u` of around(T, u, radius).
 template <class T, int k, class Reader>

@@ -3,6 +3,7 @@
 // which keeps them apart from the sanitizers of the program under test.
 #include "tests/simulator/simulator.h"
 
+#include <algorithm>
 #include <cstring>
 
 EXPORTED unsigned char skel_shared[largest_shared_limit];
@@ -97,6 +98,17 @@ void revoke_access() {
     for (const Allocation *allocation : touched) set_accessible(*allocation, false);
     touched.clear();
     launch = nullptr;
+}
+
+// To the search for races it is a write, since writes may meet.
+unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how, unsigned long operand) {
+    if (uintptr_t(place) % bytes) kernel_fault(CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned atomic access to %p", place);
+    check(place, bytes, true);
+    unsigned long old = 0;
+    memcpy(&old, place, bytes);
+    const unsigned long updated = how == simulated_gpu_update::add ? old + operand : how == simulated_gpu_update::max ? std::max(old, operand) : old | operand;
+    memcpy(place, &updated, bytes);
+    return old;
 }
 
 void scramble_shared_memory() { fill_with_junk(skel_shared, launch->shared_bytes); }

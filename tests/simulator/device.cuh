@@ -33,6 +33,22 @@ SIMULATED_GPU_SHUFFLE(__shfl_down_sync, down)
 SIMULATED_GPU_SHUFFLE(__shfl_xor_sync, butterfly)
 SIMULATED_GPU_SHUFFLE(__shfl_sync, indexed)
 
+inline unsigned __ballot_sync(unsigned mask, int vote) {
+    return simulated_gpu_shuffle(simulated_gpu_shuffle_kind::ballot, mask, vote != 0, 0, 32);
+}
+inline unsigned __match_any_sync(unsigned mask, unsigned value) {
+    return simulated_gpu_shuffle(simulated_gpu_shuffle_kind::match, mask, value, 0, 32);
+}
+
+#define SIMULATED_GPU_ATOMIC(name, how, T)                                                         \
+    inline T name(T *place, T operand) {                                                           \
+        return simulated_gpu_atomic(place, sizeof(T), simulated_gpu_update::how, operand);         \
+    }
+SIMULATED_GPU_ATOMIC(atomicAdd, add, unsigned)
+SIMULATED_GPU_ATOMIC(atomicAdd, add, unsigned long long)
+SIMULATED_GPU_ATOMIC(atomicMax, max, unsigned)
+SIMULATED_GPU_ATOMIC(atomicOr, bit_or, unsigned long long)
+
 inline int __popc(unsigned x) { return __builtin_popcount(x); }
 inline int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }

@@ -134,6 +134,15 @@ bool meet(unsigned first, unsigned count, State state, const char *place) {
     return false;
 }
 
+unsigned answer(const Thread *warp, const Thread &thread) {
+    const auto kind = simulated_gpu_shuffle_kind(thread.meeting);
+    if (kind < simulated_gpu_shuffle_kind::ballot) return warp[thread.source_lane].offered;
+    const unsigned wanted = kind == simulated_gpu_shuffle_kind::ballot ? 1 : thread.offered;
+    unsigned lanes = 0;
+    for (unsigned lane = 0; lane < warp_size; lane++) lanes |= unsigned(warp[lane].offered == wanted) << lane;
+    return lanes;
+}
+
 // Takes one warp as far ahead of the others as it may go: to a barrier or to its end.
 void run_warp(unsigned first) {
     const unsigned lanes = std::min(warp_size, thread_count - first);
@@ -144,7 +153,7 @@ void run_warp(unsigned first) {
         }
         if (fault || !meet(first, warp_size, State::at_shuffle, "shuffle")) return;
         for (unsigned id = first; id < first + warp_size; id++) {
-            threads[id].received = threads[first + threads[id].source_lane].offered;
+            threads[id].received = answer(threads + first, threads[id]);
             threads[id].state = State::ready;
         }
     }

@@ -6,7 +6,9 @@ struct uint3 {
     unsigned x, y, z;
 };
 
-enum class simulated_gpu_shuffle_kind { up, down, butterfly, indexed };
+enum class simulated_gpu_shuffle_kind { up, down, butterfly, indexed, ballot, match };
+
+enum class simulated_gpu_update { add, max, bit_or };
 
 struct simulated_gpu_kernel {
     const char *name;
@@ -25,6 +27,8 @@ struct simulated_gpu_module {
 extern "C" {
 extern uint3 threadIdx, blockIdx, blockDim, gridDim;
 void simulated_gpu_barrier(int line);
+// Replaces an unsigned integer, without racing with others that do, and returns its old value.
+unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how, unsigned long operand);
 unsigned simulated_gpu_shuffle(simulated_gpu_shuffle_kind kind, unsigned mask, unsigned value,
                                unsigned operand, unsigned width);
 }

@@ -23,6 +23,11 @@
 #define SKEL_ROW_OF_random(r)          ~, RANDOM, uint64_t, r, 0, 0
 #define SKEL_ROW_OF_param(T, p)        ~, PARAM, T, p, 0, 0
 #define SKEL_ROW_OF_whole(T, w)        ~, WHOLE, T, w, 0, 0
+#define SKEL_ROW_OF_of_row(T, x)       ~, OF_ROW, T, x, 0, 0
+#define SKEL_ROW_OF_of_col(T, x)       ~, OF_COL, T, x, 0, 0
+#define SKEL_ROW_OF_row(T, x)          ~, LINE, T, x, 0, 0
+#define SKEL_ROW_OF_row_out(T, y)      ~, LINE_OUT, T, y, 0, 0
+#define SKEL_ROW_OF_work(T, w)         ~, WORK, T, w, 0, 0
 
 /* `bound` is whatever else a part needs, such as the struct of the function's parameters. */
 #define SKEL_FOR_ARGS(part, args)      SKEL_FOR_ARGS_((SKEL_##part##_, ~), SKEL_UNWRAP args)
@@ -40,8 +45,8 @@
 #define SKEL_SECOND_(tag, code, ...)   SKEL_UNWRAP code
 
 #define SKEL_CHECK_UNKNOWN(T, x, a, b, S) ~, (_Static_assert(0, "each argument of SKEL_FN must be "   \
-    "in(T, x), around(T, u, radius), out(T, y), index(i, j), step(t), random(r), param(T, p) "     \
-    "or whole(T, w)");)
+    "in(T, x), around(T, u, radius), out(T, y), index(i, j), step(t), random(r), param(T, p), "    \
+    "whole(T, w), of_row(T, a), of_col(T, b), row(T, x), row_out(T, y) or work(T, w)");)
 #define SKEL_CHECK_NO_RADIUS(T, x, a, b, S) ~, (_Static_assert(0,                                     \
     "around needs a radius, as in around(" #T ", " #x ", 1)");)
 #define SKEL_CHECK_AROUND(T, x, a, b, S) ~, (_Static_assert((a) >= 0 && (b) >= 0,                    \
@@ -57,6 +62,17 @@
 #define SKEL_ACCEPT_RANDOM             SKEL_ACCEPT_PARAM
 #define SKEL_BIND_RANDOM               SKEL_BIND_PARAM
 #define SKEL_BIND_WHOLE(T, x, a, b, S) ~, (skel_closure.whole[skel_at_##x] = x;)
+#define SKEL_ACCEPT_OF_ROW             SKEL_ACCEPT_WHOLE
+#define SKEL_ACCEPT_OF_COL             SKEL_ACCEPT_WHOLE
+#define SKEL_ACCEPT_LINE               SKEL_ACCEPT_WHOLE
+#define SKEL_ACCEPT_LINE_OUT           SKEL_ACCEPT_WHOLE
+#define SKEL_BIND_OF_ROW               SKEL_BIND_WHOLE
+#define SKEL_BIND_OF_COL               SKEL_BIND_WHOLE
+#define SKEL_BIND_LINE                 SKEL_BIND_WHOLE
+#define SKEL_BIND_LINE_OUT             SKEL_BIND_WHOLE
+#define SKEL_MEMBER_WORK(T, x, a, b, S) SKEL_MEMBER_PARAM(int64_t, x, a, b, S)
+#define SKEL_ACCEPT_WORK(T, x, a, b, S) SKEL_ACCEPT_PARAM(int64_t, x, a, b, S)
+#define SKEL_BIND_WORK(T, x, a, b, S)  SKEL_BIND_PARAM(int64_t, x, a, b, S)
 
 /* The parameters of the body. */
 #define SKEL_DECLARE_IN(T, x, a, b, S) ~, (, T x SKEL_UNUSED)
@@ -68,21 +84,39 @@
 #define SKEL_DECLARE_OUT(T, x, a, b, S) ~, (, T *x SKEL_UNUSED)
 #define SKEL_DECLARE_AROUND(T, x, a, b, S)                                                         \
     ~, (, T const *x SKEL_UNUSED, skel_reach skel_reach_##x SKEL_UNUSED)
-#define SKEL_DECLARE_WHOLE(T, x, a, b, S) ~, (, T const *x SKEL_UNUSED,                               \
+#define SKEL_DECLARE_CELLS(pointer, x) ~, (, pointer x SKEL_UNUSED,                                \
     int64_t skel_rows_##x SKEL_UNUSED, int64_t skel_cols_##x SKEL_UNUSED)
+#define SKEL_DECLARE_WHOLE(T, x, a, b, S) SKEL_DECLARE_CELLS(T const *, x)
+#define SKEL_DECLARE_WORK(T, x, a, b, S) SKEL_DECLARE_CELLS(T *restrict, x)
+#define SKEL_DECLARE_LINE              SKEL_DECLARE_WHOLE
+#define SKEL_DECLARE_LINE_OUT          SKEL_DECLARE_WORK
+#define SKEL_DECLARE_OF_ROW            SKEL_DECLARE_IN
+#define SKEL_DECLARE_OF_COL            SKEL_DECLARE_IN
 
 /* Positions among the inputs, the outputs and the whole containers. */
 #define SKEL_NUMBER_INPUT_IN(T, x, a, b, S) ~, (skel_at_##x,)
 #define SKEL_NUMBER_INPUT_AROUND       SKEL_NUMBER_INPUT_IN
 #define SKEL_NUMBER_OUTPUT_OUT         SKEL_NUMBER_INPUT_IN
 #define SKEL_NUMBER_WHOLE_WHOLE        SKEL_NUMBER_INPUT_IN
+#define SKEL_NUMBER_WHOLE_OF_ROW       SKEL_NUMBER_INPUT_IN
+#define SKEL_NUMBER_WHOLE_OF_COL       SKEL_NUMBER_INPUT_IN
+#define SKEL_NUMBER_WHOLE_LINE         SKEL_NUMBER_INPUT_IN
+#define SKEL_NUMBER_WHOLE_LINE_OUT     SKEL_NUMBER_INPUT_IN
 
 #define SKEL_SIZE_IN(T, x, a, b, S)    ~, (| sizeof(T))
 #define SKEL_SIZE_AROUND               SKEL_SIZE_IN
 #define SKEL_SIZE_OUT                  SKEL_SIZE_IN
 #define SKEL_IS_STENCIL_AROUND(T, x, a, b, S) ~, (| (a) | (b))
+#define SKEL_COUNT_WORK_WORK(T, x, a, b, S) ~, (+ 1)
+#define SKEL_IS_SINGLE_WORK            SKEL_COUNT_WORK_WORK
+#define SKEL_IS_SINGLE_LINE_OUT        SKEL_COUNT_WORK_WORK
+#define SKEL_USES_ROWS_OF_ROW          SKEL_COUNT_WORK_WORK
+#define SKEL_USES_ROWS_LINE            SKEL_COUNT_WORK_WORK
 
-/* Once per block. */
+/* Once per block. Copied as one, gcc would keep the parameters in an integer and not vectorise. */
+#define SKEL_TAKE_PARAM(T, x, a, b, S) ~, (skel_bound.x = ((const S *)skel_job->bound)->x;)
+#define SKEL_TAKE_RANDOM               SKEL_TAKE_PARAM
+#define SKEL_TAKE_WORK                 SKEL_TAKE_PARAM
 #define SKEL_BLOCK_RANDOM(T, r, a, b, S)                                                           \
     ~, (const skel_words skel_key_##r = skel_random_key(skel_bound.r, skel_job->step);)
 
@@ -97,9 +131,17 @@
     ~, (const int64_t skel_index_##i = skel_job->row + skel_i, skel_index_##j = skel_job->col;)
 #define SKEL_ROW_STEP(T, t, a, b, S)   ~, (const int64_t skel_index_##t = skel_job->step;)
 #define SKEL_ROW_OUT(T, x, a, b, S)    ~, (T *const skel_cells_##x =                               \
-    (T *)skel_outs[skel_at_##x] + skel_i * skel_job->out_pitch[skel_at_##x];)
+    (T *)skel_outs[skel_at_##x] + skel_o * skel_job->out_pitch[skel_at_##x];)
 #define SKEL_ROW_WHOLE(T, x, a, b, S)                                                              \
     ~, (const skel_whole skel_whole_##x##_ = skel_job->whole[skel_at_##x];)
+#define SKEL_OWN_ROW(x)                (skel_job->row + skel_i - skel_job->whole[skel_at_##x].first)
+#define SKEL_ROW_OF_ROW(T, x, a, b, S)                                                             \
+    ~, (T const skel_own_##x = ((T const *)skel_job->whole[skel_at_##x].cells)[SKEL_OWN_ROW(x)];)
+#define SKEL_ROW_OF_COL(T, x, a, b, S)                                                             \
+    ~, (T const *const skel_cells_##x = (T const *)skel_job->whole[skel_at_##x].cells + skel_job->col;)
+#define SKEL_ROW_LINE(T, x, a, b, S)   ~, (const int64_t skel_cols_##x = skel_job->whole[skel_at_##x].cols; \
+    T *const skel_cells_##x = (T *)skel_job->whole[skel_at_##x].cells + SKEL_OWN_ROW(x) * skel_cols_##x;)
+#define SKEL_ROW_LINE_OUT              SKEL_ROW_LINE
 
 /* Once per cell: before the call, in it and after it. */
 #define SKEL_BEFORE_OUT(T, x, a, b, S)                                                             \
@@ -115,6 +157,11 @@
 #define SKEL_PASS_PARAM(T, x, a, b, S) ~, (, skel_bound.x)
 #define SKEL_PASS_WHOLE(T, x, a, b, S)                                                             \
     ~, (, (T const *)skel_whole_##x##_.cells, skel_whole_##x##_.rows, skel_whole_##x##_.cols)
+#define SKEL_PASS_OF_ROW(T, x, a, b, S) ~, (, skel_own_##x)
+#define SKEL_PASS_OF_COL               SKEL_PASS_IN
+#define SKEL_PASS_LINE(T, x, a, b, S)  ~, (, skel_cells_##x, 1, skel_cols_##x)
+#define SKEL_PASS_LINE_OUT             SKEL_PASS_LINE
+#define SKEL_PASS_WORK(T, x, a, b, S)  ~, (, (T *)skel_job->work, 1, skel_bound.x)
 #define SKEL_AFTER_OUT(T, x, a, b, S)  ~, (skel_cells_##x[skel_j] = skel_value_##x##_;)
 
 /* For inputs that may come from memory. Only a stencil's last row is new. */
@@ -139,6 +186,12 @@
     ~, (SKEL_ARG_INIT(SKEL_ARG_ROW, T, i, 0, 0, 0) SKEL_ARG_INIT(SKEL_ARG_COL, T, j, 0, 0, 0))
 #define SKEL_DESCRIBE_STEP(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_STEP, T, x, 0, 0, 0))
 #define SKEL_DESCRIBE_WHOLE(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_WHOLE, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_OF_ROW(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_OF_ROW, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_OF_COL(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_OF_COL, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_LINE(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_ROW_IN, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_LINE_OUT(T, x, a, b, S) ~, (SKEL_ARG_INIT(SKEL_ARG_ROW_OUT, T, x, 0, 0, 0))
+#define SKEL_DESCRIBE_WORK(T, x, a, b, S)                                                          \
+    ~, (SKEL_ARG_INIT(SKEL_ARG_WORK, T, x, 0, 0, offsetof(S, x)))
 #define SKEL_DESCRIBE_RANDOM(T, x, a, b, S)                                                        \
     ~, (SKEL_ARG_INIT(SKEL_ARG_RANDOM, T, x, 0, 0, offsetof(S, x)))
 #define SKEL_DESCRIBE_PARAM(T, x, a, b, S)                                                         \

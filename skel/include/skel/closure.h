@@ -8,7 +8,7 @@ typedef struct skel_data skel_data;
 
 enum {
     SKEL_MAX_FIELDS = 8, /* inputs of a function or a call; also its outputs */
-    SKEL_MAX_WHOLES = 4,
+    SKEL_MAX_WHOLES = 8, /* containers that are bound to a function */
     SKEL_MAX_PARAM_BYTES = 256,
     SKEL_MAX_STAGES = 16
 };
@@ -16,6 +16,7 @@ enum {
 typedef struct {
     const void *cells;
     int64_t rows, cols; /* an array is one row */
+    int64_t first; /* the row or element at `cells`, for an argument that goes with the rows */
 } skel_whole;
 
 /* A rectangle of cells for a loop to compute. Pitches count elements from row to row. */
@@ -25,6 +26,10 @@ typedef struct {
     int64_t global_cols, step;
     const void *bound; /* the function's parameters */
     const skel_whole *whole;
+    void *work;
+    /* For a function with of_row or row arguments, may make the rows ragged: row i then has the
+       outputs from ends[i - 1] up to ends[i], counted from ends[-1]. */
+    const int64_t *ends;
     bool streams;    /* the results will not be read while they could still be in cache */
     bool may_repeat; /* a cell may be computed twice, as it may if the block streams */
     const void *in[SKEL_MAX_FIELDS];
@@ -47,8 +52,15 @@ typedef enum {
     SKEL_ARG_STEP,
     SKEL_ARG_RANDOM, /* described by its seed, which is bound like a parameter */
     SKEL_ARG_PARAM,
+    SKEL_ARG_WORK, /* its length is bound like a parameter */
+    SKEL_ARG_SUM,
+
+    /* The rest are bound to containers: first those that every rank needs in full. */
     SKEL_ARG_WHOLE,
-    SKEL_ARG_SUM
+    SKEL_ARG_OF_COL,
+    SKEL_ARG_OF_ROW,
+    SKEL_ARG_ROW_IN,
+    SKEL_ARG_ROW_OUT
 } skel_arg_role;
 
 typedef struct {

@@ -4,8 +4,9 @@
 
 #include "loops.h"
 
-/* SKEL_FN(result type, name, (arguments), { body }) defines name(...), which takes the `param`,
-   `whole` and `random` arguments and returns a skel_fn. The body must be pure. Arguments:
+/* clang-format off */
+/* SKEL_FN(result type, name, (arguments), { body }) defines name(...), which takes the arguments
+   that are bound at the call and returns a skel_fn. The body must be pure. Arguments:
 
        in(T, x)                 the cell's own element of the next input
        around(T, u, r)          its neighbourhood in the next input, read with skel_at;
@@ -13,14 +14,20 @@
        out(T, y)                a further result, written as *y
        index(i), index(i, j)    the global index: flat, or row and column
        step(t)                  the number of the step in skel_iterate
-       random(r)                the cell's random numbers in this step, from a seed bound at the
-   call param(T, p)              a value bound at the call whole(T, w)              a read-only
-   container bound at the call, read as w[k]      */
-/* clang-format off */
+
+   Bound at the call:
+
+       random(r)                the cell's random numbers in this step, from a seed
+       param(T, p)              a value
+       whole(T, w)              a read-only container, read as w[k]
+       of_row(T, a)             an array's element for the cell's row
+       of_col(T, b)             an array's element for the cell's column
+       row(T, x), row_out(T, y) a matrix's row for the cell's row, to read or also to write
+       work(T, w)               working memory of a given length */
 #define SKEL_FN(R, name, args, ...)                                                                \
     SKEL_FOR_ARGS(CHECK, args)                                                                     \
     typedef struct { SKEL_FOR_ARGS(MEMBER, args) char skel_end; } skel_bound_##name;               \
-    SKEL_INLINE R skel_body_##name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(DECLARE, args))) __VA_ARGS__    \
+    SKEL_INLINE R skel_body_##name(int skel_first SKEL_UNUSED SKEL_FOR_ARGS(DECLARE, args)) __VA_ARGS__    \
     SKEL_FOR_ISAS(SKEL_FN_LOOP, R, name, args)                                                     \
     SKEL_FN_CLOSURE(R, name, args, SKEL_TEXT(__VA_ARGS__))
 /* clang-format on */
@@ -30,7 +37,7 @@
 #define SKEL_AT_2(u, dj) (u[skel_offset_1d(skel_reach_##u, dj)])
 #define SKEL_AT_3(u, di, dj) (u[skel_offset_2d(skel_reach_##u, di, dj)])
 
-/* The shape of a `whole` argument. An array is one row. */
+/* The shape of a `whole` argument. An array is one row, as is a `row`, `row_out` or `work`. */
 #define skel_whole_rows(w) (skel_rows_##w)
 #define skel_whole_cols(w) (skel_cols_##w)
 #define skel_whole_length(w) (skel_rows_##w * skel_cols_##w)

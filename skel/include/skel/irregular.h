@@ -92,7 +92,7 @@ typedef struct skel_plan skel_plan;
 
 /* The source as a `whole` argument of which the function reads, for cell k, only element
    indices[k] of the plan; only those are exchanged. The call's containers have the shape of the
-   indices. The result serves for nothing else, and until the source or the plan is next used. */
+   indices. The result serves for nothing else, and lasts as long as the source and the plan. */
 #define skel_named(source, plan) skel_named_at(SKEL_SITE("skel_named"), source, plan)
 
 /* The rest of this file is the machinery. */

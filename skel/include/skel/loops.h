@@ -2,7 +2,8 @@
 
    A row is cut into groups of one vector of the function's narrowest field. Where cells may be
    computed twice, the first and last groups overlap their neighbours, so that the others are
-   aligned and no cell is left to scalar code. */
+   aligned and no cell is left to scalar code. A function with working memory, a row to write or a result as
+   large as a vector takes its cells singly. */
 #ifndef SKEL_LOOPS_H
 #define SKEL_LOOPS_H
 
@@ -25,13 +26,15 @@
     enum { skel_result_at, SKEL_FOR_ARGS(NUMBER_OUTPUT, args) skel_output_count };                 \
     enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                                   \
     enum { skel_group = SKEL_GROUP(vector_bytes, sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };           \
-    skel_bound_##name skel_bound;                                                                  \
-    __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));         \
+    skel_bound_##name skel_bound SKEL_UNUSED;                                                      \
+    SKEL_FOR_ARGS_OF(TAKE, skel_bound_##name, args)                                                \
     SKEL_FOR_ARGS(BLOCK, args)                                                                     \
-    const int64_t skel_n = skel_job->cols;
+    int64_t skel_n = skel_job->cols;
 
-#define SKEL_ROW_PREAMBLE(R, args)                                                                 \
-    R *const skel_results = (R *)skel_outs[0] + skel_i * skel_job->out_pitch[0];                   \
+/* The outputs begin `out_row` pitches on. */
+#define SKEL_ROW_PREAMBLE(R, args, out_row)                                                        \
+    const int64_t skel_o = (out_row);                                                              \
+    R *const skel_results = (R *)skel_outs[0] + skel_o * skel_job->out_pitch[0];                   \
     SKEL_FOR_ARGS(ROW, args)
 
 /* The cells before the first aligned group. */
@@ -41,7 +44,7 @@
 #define SKEL_CELL(name, args, column, result, after) {                                             \
     const int64_t skel_j SKEL_UNUSED = (column);                                                   \
     SKEL_FOR_ARGS(BEFORE, args)                                                                    \
-    result = SKEL_CALL(skel_body_##name, SKEL_AFTER_FIRST(~ SKEL_FOR_ARGS(PASS, args)));           \
+    result = skel_body_##name(0 SKEL_FOR_ARGS(PASS, args));           \
     SKEL_FOR_ARGS(after, args) }
 
 /* For stencils in cache, where every instruction counts. No row that it writes overlaps one that it
@@ -59,7 +62,7 @@
         const int64_t skel_second = ((SKEL_LEAD(R, skel_job->out[0]) - 1) & (skel_group - 1)) + 1; \
         for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
             __asm__ volatile("" ::: "memory"); /* a row may replace one that the last row read */  \
-            SKEL_ROW_PREAMBLE(R, args)                                                             \
+            SKEL_ROW_PREAMBLE(R, args, skel_i)                                                     \
             SKEL_DIRECT_GROUP(name, args, 0)                                                       \
             for (int64_t skel_from = skel_second; skel_from < skel_last; skel_from += skel_group)  \
                 SKEL_DIRECT_GROUP(name, args, skel_from)                                           \
@@ -94,7 +97,10 @@
         _Static_assert((int)skel_input_count <= (int)SKEL_MAX_FIELDS &&                            \
                        (int)skel_output_count <= (int)SKEL_MAX_FIELDS &&                           \
                        (int)skel_whole_count <= (int)SKEL_MAX_WHOLES,                              \
-                       #name " may have 8 inputs, 8 results and 4 whole containers at most");      \
+                       #name " may have 8 inputs, 8 results and 8 bound containers at most");      \
+        _Static_assert(0 SKEL_FOR_ARGS(COUNT_WORK, args) <= 1, #name " may have one work argument"); \
+        enum { skel_is_single = sizeof(R) >= 64 || (0 SKEL_FOR_ARGS(IS_SINGLE, args)) };                         \
+        const int64_t *const skel_ends = 0 SKEL_FOR_ARGS(USES_ROWS, args) ? skel_job->ends : NULL; \
         void *const *const skel_outs = skel_job->out;                                              \
         enum { skel_is_stencil = (0 SKEL_FOR_ARGS(IS_STENCIL, args)) != 0 };                              \
         const bool skel_overlaps = (skel_job->streams || skel_job->may_repeat) && skel_n >= skel_group; \
@@ -105,13 +111,15 @@
             return;                                                                                \
         }                                                                                          \
         for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
-            SKEL_ROW_PREAMBLE(R, args)                                                             \
+            SKEL_ROW_PREAMBLE(R, args, skel_ends ? skel_ends[skel_i - 1] - skel_ends[-1] : skel_i) \
+            if (skel_ends) skel_n = skel_ends[skel_i] - skel_ends[skel_i - 1];                     \
             int64_t skel_from = skel_overlaps ? SKEL_LEAD(R, skel_results) : 0;                    \
             const int skel_first_edge = skel_from == 0;                                            \
             const int64_t skel_end = skel_n - ((skel_n - skel_from) & (skel_group - 1));           \
-            if (skel_streaming) SKEL_HELD_GROUPS(isa, R, name, args, true)                         \
+            if (skel_is_single) skel_from = 0;                                                     \
+            else if (skel_streaming) SKEL_HELD_GROUPS(isa, R, name, args, true)                         \
             else if (!skel_is_stencil) SKEL_HELD_GROUPS(isa, R, name, args, false)                 \
-            if (skel_overlaps) {                                                                   \
+            if (!skel_is_single && skel_overlaps) {                                                                   \
                 for (int skel_edge = skel_first_edge; skel_edge <= (skel_end < skel_n); skel_edge++) { \
                     skel_from = skel_edge ? skel_n - skel_group : 0;                               \
                     SKEL_HELD_GROUP(isa, R, name, args, false)                                     \

@@ -7,7 +7,6 @@
 #define SKEL_TEXT(...) SKEL_TEXT_(__VA_ARGS__)
 #define SKEL_TEXT_(...) #__VA_ARGS__
 #define SKEL_UNWRAP(...) __VA_ARGS__
-#define SKEL_CALL(macro, ...) macro(__VA_ARGS__)
 
 #define SKEL_PICK(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, _17, _18, \
                   _19, _20, _21, _22, _23, _24, chosen, ...)                                       \
@@ -28,15 +27,6 @@
     (__VA_ARGS__)
 #define SKEL_REST(first, ...) __VA_ARGS__
 #define SKEL_VOID(first) void
-
-/* The same for the arguments of a call, where `placeholder` alone becomes nothing. */
-#define SKEL_AFTER_FIRST(...)                                                                      \
-    SKEL_PICK(__VA_ARGS__, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST,       \
-              SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST,         \
-              SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST, SKEL_REST,         \
-              SKEL_REST, SKEL_REST, SKEL_REST, SKEL_NOTHING, 0)                                    \
-    (__VA_ARGS__)
-#define SKEL_NOTHING(...)
 
 /* Expands to apply(shared, item) for each item. */
 #define SKEL_EACH(apply, shared, ...)                                                              \

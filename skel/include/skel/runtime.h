@@ -43,6 +43,10 @@ typedef struct {
 /* Collective. Waits for all ranks and their work, then reads a monotonic clock, in seconds. */
 #define skel_time() skel_time_at(SKEL_SITE("skel_time"))
 
+/* Collective. The bytes of containers that a rank has memory for: its share of the node or, if it has
+   GPUs, theirs where that is less. It is the least over the ranks, and includes what is in use. */
+#define skel_capacity() skel_capacity_at(SKEL_SITE("skel_capacity"))
+
 /* Collective. Copies `bytes` bytes from rank 0 to the others. */
 #define skel_broadcast(buffer, bytes) skel_broadcast_at(SKEL_SITE("skel_broadcast"), buffer, bytes)
 
@@ -80,6 +84,7 @@ SKEL_API int skel_threads_at(const skel_site *site);
 SKEL_API const char *skel_backend_at(const skel_site *site);
 SKEL_API void skel_set_threads_at(const skel_site *site, int threads);
 SKEL_API void skel_configure_at(const skel_site *site, const char *name, const char *value);
+SKEL_API int64_t skel_capacity_at(const skel_site *site);
 SKEL_API double skel_time_at(const skel_site *site);
 SKEL_API void skel_broadcast_at(const skel_site *site, void *buffer, size_t bytes);
 SKEL_API SKEL_PRINTF(2) void skel_printf_at(const skel_site *site, const char *format, ...);

@@ -3,6 +3,7 @@
 #define SKEL_TYPE_H
 
 #include "compiler.h"
+#include "half.h"
 #include "preprocessor.h"
 
 typedef enum {
@@ -20,6 +21,7 @@ typedef enum {
     SKEL_DOUBLE,
     SKEL_FLOAT_COMPLEX,
     SKEL_DOUBLE_COMPLEX,
+    SKEL_HALF,
     SKEL_KIND_COUNT
 } skel_kind;
 
@@ -79,7 +81,7 @@ typedef struct {
 
 /* clang-format off */
 #define SKEL_KIND_CASES(star)                                                                      \
-    bool star: SKEL_BOOL,                                                                          \
+    bool star: SKEL_BOOL,           skel_half star: SKEL_HALF,                                                                          \
     char star: (char)-1 < 0 ? SKEL_INT8 : SKEL_UINT8,                                              \
     signed char star: SKEL_INT8,    unsigned char star: SKEL_UINT8,                                \
     short star: SKEL_INT16,         unsigned short star: SKEL_UINT16,                              \
