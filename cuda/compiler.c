@@ -41,8 +41,11 @@ static bool refuse_with(const char *log, const skel_recipe *recipe) {
     const char *error = strstr(log, "error"), *line = error ? error : log;
     while (line > log && line[-1] != '\n') line--;
     const char *line_end = line + strcspn(line, "\n"), *quote = line_end + strspn(line_end, "\n ");
-    const skel_source own = {.name = "a kernel of the library", .file = skel_kernel_forms[recipe->form].file};
-    const skel_source *source = recipe->stage_count ? &recipe->stages[0]->source : recipe->op ? &recipe->op->source : &own;
+    const skel_source own = {.name = "a kernel of the library",
+                             .file = skel_kernel_forms[recipe->form].file};
+    const skel_source *source = recipe->stage_count ? &recipe->stages[0]->source
+                                : recipe->op        ? &recipe->op->source
+                                                    : &own;
     skel_phrase name = skel_say("%s", source->name);
     if (recipe->stage_count + recipe->border_count + recipe->leaf_count + (recipe->op != NULL) > 1)
         name = skel_say("a function of the call");

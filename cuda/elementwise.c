@@ -7,10 +7,13 @@ enum { BUSY_WARPS = 256, MOST_ROUNDS = 16 };
 
 static void launch_map(skel_gpu *gpu, const skel_map_job *job, const skel_memory *work) {
     skel_map_arguments args;
-    const skel_gpu_kernel *kernel = skel_prepare_map(gpu, job, SKEL_MAP_KERNEL, NULL, job->stage->output_count, &args);
+    const skel_gpu_kernel *kernel =
+        skel_prepare_map(gpu, job, SKEL_MAP_KERNEL, NULL, job->stage->output_count, &args);
     args.work = work->bytes;
     args.work_bytes = skel_work_bytes(job->stage);
-    skel_launch(gpu, kernel->main, skel_shape_for(skel_divide_up(args.count, kernel->recipe.lane_cells)), &args, sizeof args);
+    skel_launch(gpu, kernel->main,
+                skel_shape_for(skel_divide_up(args.count, kernel->recipe.lane_cells)), &args,
+                sizeof args);
 }
 
 /* With a `work` argument, as many cells go at once as the budget has room for. */
@@ -21,11 +24,16 @@ void skel_gpu_map(skel_device *device, const skel_map_job *job) {
         launch_map(gpu, job, &(skel_memory){0});
         return;
     }
-    const int64_t most = skel_clamp(skel_budget(device) / skel_work_bytes(stage), 1, skel_length(job->cells));
+    const int64_t most =
+        skel_clamp(skel_budget(device) / skel_work_bytes(stage), 1, skel_length(job->cells));
     skel_memory work = skel_memory_borrow(&gpu->memory, (size_t)(most * skel_work_bytes(stage)), 1);
     for (int64_t done = 0; done < skel_length(job->cells); done += most) {
-        skel_map_job some = skel_job_for(job, skel_overlap(job->cells, skel_shifted((skel_range){0, most}, job->cells.begin + done)), 0);
-        for (int k = 0; k < stage->output_count; k++) some.out[k] += (size_t)done * stage->output[k]->size;
+        skel_map_job some = skel_job_for(
+            job,
+            skel_overlap(job->cells, skel_shifted((skel_range){0, most}, job->cells.begin + done)),
+            0);
+        for (int k = 0; k < stage->output_count; k++)
+            some.out[k] += (size_t)done * stage->output[k]->size;
         launch_map(gpu, &some, &work);
     }
     skel_memory_hand_back(&work);
@@ -127,7 +135,11 @@ void skel_gpu_fold_each_row(skel_device *device, const skel_map_job *job, const 
 
 void skel_gpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
                         int64_t rows, int64_t cols, char *results) {
-    skel_gpu_fold_each_row(device, &(skel_map_job){.grid_cols = cols, .cells = {0, rows * cols}, .in = {values}, .out = {results}}, tree->op);
+    skel_gpu_fold_each_row(
+        device,
+        &(skel_map_job){
+            .grid_cols = cols, .cells = {0, rows * cols}, .in = {values}, .out = {results}},
+        tree->op);
 }
 
 void skel_gpu_fold(skel_device *device, const skel_map_job *job SKEL_UNUSED, skel_tree *tree) {

@@ -73,7 +73,8 @@ static char *allocate(const skel_space *space, size_t size) {
     else
         skel_refuse("not enough memory on GPU %d (%s): %s needed, %s of %s free", gpu->info.index,
                     gpu->info.name, skel_say_bytes((double)size).text,
-                    skel_say_bytes((double)free_bytes(space->device)).text, skel_say_bytes((double)gpu->info.memory_bytes).text);
+                    skel_say_bytes((double)free_bytes(space->device)).text,
+                    skel_say_bytes((double)gpu->info.memory_bytes).text);
     return NULL;
 }
 
@@ -146,17 +147,17 @@ skel_device *skel_cuda_open(int index) {
                                 .probe_block = skel_gpu_probe_block,
                                 .fold_rows = skel_gpu_fold_rows,
                                 .fold_along = skel_gpu_fold_along,
-.fold_ragged = skel_gpu_fold_ragged,
-.scan = skel_gpu_scan,
-.mark = skel_gpu_mark,
-.compact = skel_gpu_compact,
-.expand = skel_gpu_expand,
-.sort = skel_gpu_sort,
-.take = skel_gpu_take,
-.put = skel_gpu_put,
-.count_bins = skel_gpu_count_bins,
-.free_bytes = free_bytes,
-.wait = wait_for_work,
+                                .fold_ragged = skel_gpu_fold_ragged,
+                                .scan = skel_gpu_scan,
+                                .mark = skel_gpu_mark,
+                                .compact = skel_gpu_compact,
+                                .expand = skel_gpu_expand,
+                                .sort = skel_gpu_sort,
+                                .take = skel_gpu_take,
+                                .put = skel_gpu_put,
+                                .count_bins = skel_gpu_count_bins,
+                                .free_bytes = free_bytes,
+                                .wait = wait_for_work,
                                 .transfer = transfer,
                                 .wait_for_transfers = wait_for_transfers};
     gpu->handle = describe(index, &gpu->info);

@@ -44,19 +44,20 @@ void skel_gpu_fold_rows(skel_device *device, const skel_tree *tree, const char *
 int64_t skel_gpu_probe_block(skel_device *device, const skel_pass *pass);
 int64_t skel_gpu_choose_depth(skel_device *device, const skel_pass *pass);
 void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region);
-void skel_gpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op, bool each_row);
-void skel_gpu_fold_ragged(skel_device *device, const skel_op *op, const char *values, skel_ragged rows,
-                        int64_t longest, char *results);
-void skel_gpu_scan(skel_device *device, const skel_map_job *job, const skel_op *op, const void *carry,
-                 bool inclusive);
+void skel_gpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op,
+                         bool each_row);
+void skel_gpu_fold_ragged(skel_device *device, const skel_op *op, const char *values,
+                          skel_ragged rows, int64_t longest, char *results);
+void skel_gpu_scan(skel_device *device, const skel_map_job *job, const skel_op *op,
+                   const void *carry, bool inclusive);
 int64_t skel_gpu_mark(skel_device *device, const skel_map_job *job, skel_memory *marks);
 void skel_gpu_compact(skel_device *device, const skel_memory *marks, skel_range cells, char *to,
-                    const char *from, size_t size);
+                      const char *from, size_t size);
 void skel_gpu_expand(skel_device *device, const skel_map_job *job, skel_ragged rows);
 void skel_gpu_sort(skel_device *device, const skel_sort_job *job);
 void skel_gpu_take(skel_device *device, const skel_index_job *job);
 void skel_gpu_put(skel_device *device, const skel_index_job *job, skel_range wanted);
 void skel_gpu_count_bins(skel_device *device, const skel_map_job *job, size_t size, int64_t *counts,
-                       int64_t bins);
+                         int64_t bins);
 
 #endif

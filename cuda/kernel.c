@@ -67,25 +67,32 @@ void skel_launch(const skel_gpu *gpu, CUfunction function, skel_launch_shape sha
                 (unsigned)shape.shared_bytes, gpu->stream, NULL, extra);
 }
 
-void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows, unsigned char *bound) {
+void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows,
+               unsigned char *bound) {
     const skel_fn *fn = stage->fn;
     for (int k = 0; k < stage->whole_count; k++) {
-        const skel_whole whole = skel_is_replicated(stage, k) ? skel_data_whole(fn->whole[k], &gpu->device) : rows[k];
+        const skel_whole whole =
+            skel_is_replicated(stage, k) ? skel_data_whole(fn->whole[k], &gpu->device) : rows[k];
         memcpy(bound + k * SKEL_GPU_WHOLE_BYTES, &whole, sizeof whole);
     }
     const size_t offset = skel_parameters_offset(fn->info);
     memcpy(bound + offset, fn->bound, skel_bound_bytes(fn->info) - offset);
 }
 
-const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job, skel_kernel_form form,
-                                        const skel_op_info *op, int outputs, skel_map_arguments *args) {
-    *args = (skel_map_arguments){.first_cell = job->cells.begin, .count = skel_length(job->cells), .grid_cols = job->grid_cols};
+const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job,
+                                        skel_kernel_form form, const skel_op_info *op, int outputs,
+                                        skel_map_arguments *args) {
+    *args = (skel_map_arguments){.first_cell = job->cells.begin,
+                                 .count = skel_length(job->cells),
+                                 .grid_cols = job->grid_cols};
     uintptr_t addresses = 0;
-    for (int k = 0; k < skel_job_inputs(job); k++) addresses |= (uintptr_t)(args->in[k] = job->in[k]);
+    for (int k = 0; k < skel_job_inputs(job); k++)
+        addresses |= (uintptr_t)(args->in[k] = job->in[k]);
     for (int k = 0; k < outputs; k++) addresses |= (uintptr_t)(args->out[k] = job->out[k]);
     args->is_aligned = addresses % 16 == 0;
     if (job->stage) skel_bind(gpu, job->stage, job->whole, args->bound);
-    const skel_recipe recipe = skel_elementwise_recipe(form, skel_function_of(job->stage), skel_function_of(job->widening), op);
+    const skel_recipe recipe = skel_elementwise_recipe(form, skel_function_of(job->stage),
+                                                       skel_function_of(job->widening), op);
     return skel_kernel_for(gpu, &recipe);
 }
 

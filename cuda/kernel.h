@@ -9,7 +9,7 @@ typedef struct skel_gpu_kernel {
     skel_recipe recipe;
     const skel_gpu *gpu;
     CUmodule module;
-    CUfunction main, second; 
+    CUfunction main, second;
     skel_kernel_needs needs;
     struct skel_gpu_kernel *next;
 } skel_gpu_kernel;
@@ -37,11 +37,14 @@ static inline const skel_fn_info *skel_function_of(const skel_stage *stage) {
 
 /* Writes the skel_bound_bytes of a stage's function, with its whole containers on this GPU. `rows`
    has those that go with the rows, as in skel_map_job. */
-void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows, unsigned char *bound);
+void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows,
+               unsigned char *bound);
 
-/* Sets the arguments for a job's inputs, function and first `outputs` outputs, and finds its kernel. */
-const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job, skel_kernel_form form,
-                                        const skel_op_info *op, int outputs, skel_map_arguments *args);
+/* Sets the arguments for a job's inputs, function and first `outputs` outputs, and finds its
+ * kernel. */
+const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job,
+                                        skel_kernel_form form, const skel_op_info *op, int outputs,
+                                        skel_map_arguments *args);
 
 /* One value, in memory of the GPU that is to be handed back. */
 skel_memory skel_gpu_value(skel_gpu *gpu, const void *value, size_t size);

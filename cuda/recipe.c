@@ -41,8 +41,8 @@ void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
     if (widening) recipe->leaves[recipe->leaf_count++] = widening;
 }
 
-skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function, const skel_fn_info *widening,
-                                    const skel_op_info *op) {
+skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function,
+                                    const skel_fn_info *widening, const skel_op_info *op) {
     skel_stage stage;
     skel_stage_outline(&stage, function);
     sizes s = sizes_of(&stage);
@@ -51,7 +51,8 @@ skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *f
                           .lane_cells = (int)skel_highest_bit(skel_clamp(
                               MOST_BYTES_PER_LANE / s.total, 1, VECTOR_BYTES / s.narrowest))};
     /* A function that takes a row or has working memory is work enough for a thread. */
-    for (int k = 0; k < stage.whole_count; k++) stage.is_single |= stage.whole[k]->role == SKEL_ARG_ROW_IN;
+    for (int k = 0; k < stage.whole_count; k++)
+        stage.is_single |= stage.whole[k]->role == SKEL_ARG_ROW_IN;
     if (stage.is_single || form == SKEL_ALONG_KERNEL) recipe.lane_cells = 1;
     if (op)
         skel_recipe_add_fold(&recipe, function, widening, op);

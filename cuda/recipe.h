@@ -46,8 +46,8 @@ void skel_recipe_add_fold(skel_recipe *recipe, const skel_fn_info *function,
                           const skel_fn_info *widening, const skel_op_info *op);
 
 /* With an operator, either function may be NULL. Without one, there is no widening. */
-skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function, const skel_fn_info *widening,
-                                    const skel_op_info *op);
+skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *function,
+                                    const skel_fn_info *widening, const skel_op_info *op);
 
 /* For as many of the steps as fit in registers. False if the function is not of a kind for it. */
 bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, skel_recipe *recipe);

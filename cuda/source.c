@@ -93,7 +93,8 @@ static void write_parameter(const writer *w, const skel_arg *arg, bool is_taps) 
     else if (arg->role == SKEL_ARG_OUT)
         put(w, "%C *%C", type, name);
     else if (arg->role == SKEL_ARG_WORK || arg->role == SKEL_ARG_ROW_OUT)
-        put(w, "%C *__restrict__ %C, int64_t skel_rows_%s, int64_t skel_cols_%s", type, name, name, name);
+        put(w, "%C *__restrict__ %C, int64_t skel_rows_%s, int64_t skel_cols_%s", type, name, name,
+            name);
     else if ((arg->role == SKEL_ARG_WHOLE && !is_taps) || arg->role == SKEL_ARG_ROW_IN)
         put(w, "%C const *%C, int64_t skel_rows_%s, int64_t skel_cols_%s", type, name, name, name);
     else
@@ -127,16 +128,23 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
     case SKEL_ARG_COL: put(w, "skel_place.col"); break;
     case SKEL_ARG_STEP: put(w, "skel_place.step"); break;
     case SKEL_ARG_WORK:
-        put(w, "(%C *)skel_place.work, 1, skel_gpu::bound_value<int64_t>(skel_bound, %d)", type, offset);
+        put(w, "(%C *)skel_place.work, 1, skel_gpu::bound_value<int64_t>(skel_bound, %d)", type,
+            offset);
         break;
     case SKEL_ARG_WHOLE:
-        put(w, "(%C const *)skel_wholes[%d].cells, skel_wholes[%d].rows, skel_wholes[%d].cols", type, whole, whole, whole);
+        put(w, "(%C const *)skel_wholes[%d].cells, skel_wholes[%d].rows, skel_wholes[%d].cols",
+            type, whole, whole, whole);
         break;
-    case SKEL_ARG_OF_COL: put(w, "((%C const *)skel_wholes[%d].cells)[skel_place.col]", type, whole); break;
-    case SKEL_ARG_OF_ROW: put(w, "*skel_gpu::row_of<%C>(skel_wholes[%d], skel_place)", type, whole); break;
+    case SKEL_ARG_OF_COL:
+        put(w, "((%C const *)skel_wholes[%d].cells)[skel_place.col]", type, whole);
+        break;
+    case SKEL_ARG_OF_ROW:
+        put(w, "*skel_gpu::row_of<%C>(skel_wholes[%d], skel_place)", type, whole);
+        break;
     case SKEL_ARG_ROW_IN:
     case SKEL_ARG_ROW_OUT:
-        put(w, "skel_gpu::row_of<%C>(skel_wholes[%d], skel_place), 1, skel_wholes[%d].cols", type, whole, whole);
+        put(w, "skel_gpu::row_of<%C>(skel_wholes[%d], skel_place), 1, skel_wholes[%d].cols", type,
+            whole, whole);
         break;
     default: put(w, "skel_gpu::bound_value<%C>(skel_bound, %d)", type, offset);
     }

@@ -146,7 +146,8 @@ static void translate_range(FILE *out, const char *text, const char *end,
             t.end = rest;
         } else if (is(t, "_Pragma")) {
             const token pragma = token_at(token_at(t.end).end);
-            if (strncmp(pragma.start, "\"GCC unroll 1\"", 14) == 0 || strncmp(pragma.start, "\"clang loop unroll(disable)", 27) == 0)
+            if (strncmp(pragma.start, "\"GCC unroll 1\"", 14) == 0 ||
+                strncmp(pragma.start, "\"clang loop unroll(disable)", 27) == 0)
                 fputs("_Pragma(\"unroll 1\")", out);
             else if (strncmp(pragma.start, "\"GCC unroll", 11) == 0)
                 fputs("_Pragma(\"unroll\")", out);

@@ -34,7 +34,8 @@ static bool is_addressable(skel_type type, skel_shape shape) {
                        skel_say_bytes(rows * cols * (double)type.size).text);
 }
 
-static skel_data outline(skel_team *team, skel_type type, skel_shape shape, const skel_split *split) {
+static skel_data outline(skel_team *team, skel_type type, skel_shape shape,
+                         const skel_split *split) {
     skel_data data = {.alive = true, .team = team, .type = type, .shape = shape};
     data.split = split ? skel_split_copy(team, split) : skel_even_split(team, shape);
     data.local = skel_rows_of_rank(&data, team->rank);
@@ -48,11 +49,13 @@ static size_t local_bytes(const skel_data *data) {
 
 /* How many shares like this rank's its node holds. They may be uneven, or too few to go round. */
 static int holders(const skel_data *data) {
-    return (int)skel_clamp(skel_divide_up(data->shape.rows, skel_greater(skel_length(data->local), 1)),
-                           1, data->team->ranks_on_node);
+    return (int)skel_clamp(
+        skel_divide_up(data->shape.rows, skel_greater(skel_length(data->local), 1)), 1,
+        data->team->ranks_on_node);
 }
 
-skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape, const skel_split *split) {
+skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape,
+                         const skel_split *split) {
     skel_data made = {.team = team};
     bool ok = is_addressable(type, shape);
     if (ok) {

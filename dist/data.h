@@ -30,7 +30,7 @@ struct skel_data {
     int64_t row_bytes;
     skel_memory host;   /* for all of the rank's rows; pages that are never touched cost nothing */
     skel_share *shares; /* one per GPU; the CPU works on the rows before the first */
-    bool is_streamed; /* it has no shares because they would not fit */
+    bool is_streamed;   /* it has no shares because they would not fit */
     int64_t changes;    /* grows with every write */
 
     skel_memory replica; /* all rows, for use as a `whole` argument */
@@ -48,9 +48,10 @@ struct skel_data {
     skel_data *previous, *next;
 };
 
-/* Collective. A NULL split is the even one. The result is NULL on all ranks, through skel_refuse, if
-   memory is short on any. */
-skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape, const skel_split *split);
+/* Collective. A NULL split is the even one. The result is NULL on all ranks, through skel_refuse,
+   if memory is short on any. */
+skel_data *skel_data_new(skel_team *team, skel_type type, skel_shape shape,
+                         const skel_split *split);
 
 /* Local. A container for the library's own use, with any content. Failure is fatal. */
 skel_data skel_temp(skel_team *team, skel_type type, skel_shape shape, const skel_split *split);
@@ -70,7 +71,8 @@ skel_data skel_temp_excerpt(const skel_data *model, skel_range rows);
 /* Local. Keeps the storage for other temporaries. */
 void skel_temp_discard(skel_data *temp);
 
-/* Local. The container takes over the temporary's shape, split and content, and discards its own. */
+/* Local. The container takes over the temporary's shape, split and content, and discards its own.
+ */
 void skel_data_replace(skel_data *data, skel_data *temp);
 
 /* Local. Leaves an array without elements, so that its storage can serve its next content. */

@@ -26,7 +26,8 @@ static inline int skel_job_inputs(const skel_map_job *job) {
     return job->stage ? job->stage->input_count : 1;
 }
 
-/* The job for some of its cells, as far as the inputs go. Without a stage, they have `size` bytes. */
+/* The job for some of its cells, as far as the inputs go. Without a stage, they have `size` bytes.
+ */
 static inline skel_map_job skel_job_for(const skel_map_job *job, skel_range cells, size_t size) {
     skel_map_job part = *job;
     part.cells = cells;
@@ -139,11 +140,13 @@ struct skel_device {
                       int64_t cols, char *results);
 
     /* Folds each row of the job's cells, or each column, into out[0]. */
-    void (*fold_along)(skel_device *device, const skel_map_job *job, const skel_op *op, bool each_row);
+    void (*fold_along)(skel_device *device, const skel_map_job *job, const skel_op *op,
+                       bool each_row);
 
-    /* Folds each row of `values`, which begin with the first, that has at most `longest` cells into `results`. */
-    void (*fold_ragged)(skel_device *device, const skel_op *op, const char *values, skel_ragged rows,
-                        int64_t longest, char *results);
+    /* Folds each row of `values`, which begin with the first, that has at most `longest` cells into
+     * `results`. */
+    void (*fold_ragged)(skel_device *device, const skel_op *op, const char *values,
+                        skel_ragged rows, int64_t longest, char *results);
 
     /* Scans the job's cells, as an array of their own, into out[0]. `carry`, which is in host
        memory, takes the place of the identity. */
@@ -164,7 +167,8 @@ struct skel_device {
     void (*sort)(skel_device *device, const skel_sort_job *job);
     void (*take)(skel_device *device, const skel_index_job *job);
 
-    /* Only for the indices within `wanted`, whose first `to` points at. Of equals, the last wins. */
+    /* Only for the indices within `wanted`, whose first `to` points at. Of equals, the last wins.
+     */
     void (*put)(skel_device *device, const skel_index_job *job, skel_range wanted);
 
     /* Adds one to counts[b], in host memory, for each value b of the job that is below `bins`. The

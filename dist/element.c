@@ -16,11 +16,12 @@
                             apply(SKEL_DOUBLE_COMPLEX, double _Complex, 'c')
 
 #define FACTS(kind, T, letter) [kind] = {SKEL_TYPE_INIT(T, #T), letter},
-const skel_kind_facts skel_kinds[SKEL_KIND_COUNT] = {[SKEL_STRUCT] = {.letter = 'V'}, FACTS(SKEL_HALF, skel_half, 'f')
-                                                     FOR_NUMBERS(FACTS)};
+const skel_kind_facts skel_kinds[SKEL_KIND_COUNT] = {
+    [SKEL_STRUCT] = {.letter = 'V'}, FACTS(SKEL_HALF, skel_half, 'f') FOR_NUMBERS(FACTS)};
 
 #define AS_MEMBER(kind, T, letter) [kind] = {NULL, kind, 0, sizeof(T), _Alignof(T)},
-static const skel_member lone_members[SKEL_KIND_COUNT] = {AS_MEMBER(SKEL_HALF, skel_half, 'f') FOR_NUMBERS(AS_MEMBER)};
+static const skel_member lone_members[SKEL_KIND_COUNT] = {AS_MEMBER(SKEL_HALF, skel_half, 'f')
+                                                              FOR_NUMBERS(AS_MEMBER)};
 
 skel_phrase skel_say_type(const skel_type *type) {
     if (type->kind != SKEL_STRUCT) return skel_say("%s", skel_kinds[type->kind].type.name);
@@ -43,7 +44,9 @@ static exact read_number(skel_kind kind, const void *bytes) {
     }
     switch (kind) {
         FOR_NUMBERS(READ)
-    case SKEL_HALF: return skel_from_half(*(const skel_half *)memcpy(&(skel_half){0}, bytes, sizeof(skel_half)));
+    case SKEL_HALF:
+        return skel_from_half(
+            *(const skel_half *)memcpy(&(skel_half){0}, bytes, sizeof(skel_half)));
     default: return 0;
     }
 }
@@ -53,7 +56,9 @@ static void write_number(skel_kind kind, exact number, void *bytes) {
     case kind: memcpy(bytes, &(T){(T)number}, sizeof(T)); break;
     switch (kind) {
         FOR_NUMBERS(WRITE)
-    case SKEL_HALF: memcpy(bytes, (skel_half[]){skel_to_half((float)number)}, sizeof(skel_half)); break;
+    case SKEL_HALF:
+        memcpy(bytes, (skel_half[]){skel_to_half((float)number)}, sizeof(skel_half));
+        break;
     default: break;
     }
 }
@@ -198,8 +203,10 @@ void skel_print_element(FILE *stream, const void *element, skel_layout layout) {
 }
 
 /* Inlined with a constant size, so that each copy is one move. */
-static inline __attribute__((always_inline)) void copy_strided(size_t size, char *restrict to, int64_t to_pitch, const char *restrict from, int64_t from_pitch,
-                                                               int64_t rows) {
+static inline __attribute__((always_inline)) void copy_strided(size_t size, char *restrict to,
+                                                               int64_t to_pitch,
+                                                               const char *restrict from,
+                                                               int64_t from_pitch, int64_t rows) {
     for (int64_t i = 0; i < rows; i++) memcpy(to + i * to_pitch, from + i * from_pitch, size);
 }
 

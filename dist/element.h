@@ -16,7 +16,9 @@ extern const skel_kind_facts skel_kinds[SKEL_KIND_COUNT];
 
 static inline bool skel_is_real(skel_kind kind) { return kind >= SKEL_INT8 && kind <= SKEL_DOUBLE; }
 
-static inline bool skel_is_integer(skel_kind kind) { return kind >= SKEL_INT8 && kind <= SKEL_UINT64; }
+static inline bool skel_is_integer(skel_kind kind) {
+    return kind >= SKEL_INT8 && kind <= SKEL_UINT64;
+}
 
 /* Structs are told apart by size and alignment, as one struct may go by several names. */
 static inline bool skel_same_type(const skel_type *a, const skel_type *b) {

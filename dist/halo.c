@@ -56,7 +56,8 @@ static void list_runs(skel_halo *halo, int reader) {
         for (skel_range rest = rows_beside(halo, own, piece); rest.begin < rest.end;) {
             const int64_t row = skel_wrapped(rest.begin, data->shape.rows);
             const int owner = skel_owner_of_row(data, row);
-            const int64_t count = skel_lesser(skel_length(rest), data->split.bounds[owner + 1] - row);
+            const int64_t count =
+                skel_lesser(skel_length(rest), data->split.bounds[owner + 1] - row);
             if ((owner == data->team->rank) != (reader == data->team->rank)) {
                 if (halo->runs)
                     halo->runs[halo->run_count] =

@@ -43,8 +43,9 @@ skel_loan skel_data_lend(skel_data *data, skel_part part, skel_access access) {
     if (size == 0) return loan;
     skel_part home = part;
     if (skel_is_gpu(part.device))
-        home.rows = data->shares ? data->shares[skel_gpu_number(data->team->devices, part.device)].rows
-                                 : (skel_range){0, 0};
+        home.rows = data->shares
+                        ? data->shares[skel_gpu_number(data->team->devices, part.device)].rows
+                        : (skel_range){0, 0};
     if (skel_covers(home.rows, part.rows)) {
         loan.cells = cells_within(data, home, part.rows, access);
         return loan;

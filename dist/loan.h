@@ -4,7 +4,8 @@
 
 #include "dist/device.h"
 
-/* `cells` is the first of the rows: in the container itself if it can be, and otherwise in a copy. */
+/* `cells` is the first of the rows: in the container itself if it can be, and otherwise in a copy.
+ */
 typedef struct {
     char *cells;
     skel_data *data;

@@ -11,7 +11,8 @@ static void copy_own_rows(skel_data *to, skel_data *from, skel_range rows, int64
         const skel_range there = skel_overlap(part->rows, skel_shifted(rows, shift));
         if (skel_length(there) == 0) continue;
         skel_loan loan = skel_data_lend(to, (skel_part){part->device, there}, SKEL_OVERWRITE);
-        skel_data_copy_out(from, (skel_part){part->device, skel_shifted(there, -shift)}, loan.cells);
+        skel_data_copy_out(from, (skel_part){part->device, skel_shifted(there, -shift)},
+                           loan.cells);
         skel_loan_return(&loan);
     }
 }
@@ -25,11 +26,13 @@ typedef struct {
 static skel_message pack(skel_data *data, parcel *p, int peer, bool outgoing) {
     const size_t size = (size_t)(skel_length(p->rows) * data->row_bytes);
     if (!data->shares)
-        return (skel_message){peer, outgoing,
-                              skel_data_host_rows(data, p->rows, outgoing ? SKEL_READ : SKEL_OVERWRITE), size};
+        return (skel_message){
+            peer, outgoing,
+            skel_data_host_rows(data, p->rows, outgoing ? SKEL_READ : SKEL_OVERWRITE), size};
     p->stopover = skel_memory_borrow(NULL, size, 1);
     if (outgoing)
-        skel_data_copy_out(data, (skel_part){data->team->devices->host, p->rows}, p->stopover.bytes);
+        skel_data_copy_out(data, (skel_part){data->team->devices->host, p->rows},
+                           p->stopover.bytes);
     return (skel_message){peer, outgoing, p->stopover.bytes, size};
 }
 
@@ -41,8 +44,10 @@ void skel_data_fetch(skel_data *to, skel_data *from, const skel_range *wanted, i
     for (int peer = 0; peer < team->ranks; peer++)
         for (int outgoing = 0; outgoing < 2 && peer != team->rank; outgoing++) {
             parcels[count].rows =
-                outgoing ? skel_overlap(wanted[peer], from->local)
-                         : skel_shifted(skel_overlap(wanted[team->rank], skel_rows_of_rank(from, peer)), shift);
+                outgoing
+                    ? skel_overlap(wanted[peer], from->local)
+                    : skel_shifted(skel_overlap(wanted[team->rank], skel_rows_of_rank(from, peer)),
+                                   shift);
             if (skel_length(parcels[count].rows) == 0) continue;
             messages[count] = pack(outgoing ? from : to, &parcels[count], peer, outgoing);
             count++;
@@ -52,7 +57,8 @@ void skel_data_fetch(skel_data *to, skel_data *from, const skel_range *wanted, i
     team->transport->complete(traffic);
     for (int k = 0; k < count; k++) {
         if (parcels[k].stopover.bytes && !messages[k].outgoing)
-            skel_data_copy_in(to, (skel_part){team->devices->host, parcels[k].rows}, parcels[k].stopover.bytes);
+            skel_data_copy_in(to, (skel_part){team->devices->host, parcels[k].rows},
+                              parcels[k].stopover.bytes);
         skel_memory_hand_back(&parcels[k].stopover);
     }
     free(messages);
@@ -109,8 +115,9 @@ void skel_data_align(skel_data *const *list, int count) {
         if (list[k]->views && (is_new || list[k]->split.age != newest->split.age))
             skel_fail("the containers are split differently, and one that must move is still "
                       "borrowed by a view; call skel_view_end first");
-    skel_split split = is_new ? skel_split_at(newest->team, newest->shape.dims, newest->split.bounds, unit)
-                              : skel_split_copy(newest->team, &newest->split);
+    skel_split split =
+        is_new ? skel_split_at(newest->team, newest->shape.dims, newest->split.bounds, unit)
+               : skel_split_copy(newest->team, &newest->split);
     for (int k = 0; k < count; k++)
         if (list[k]->split.age != split.age) skel_data_resplit(list[k], &split);
     skel_split_free(&split);

@@ -176,8 +176,8 @@ skel_data *skel_npy_load(skel_team *team, const skel_type *expected, const char 
     skel_npy_header header = {0};
     if (skel_agree(team, team->rank > 0 || read_header(path, expected, &header))) {
         team->transport->broadcast(team->comm, &header, sizeof header, 0);
-        skel_data *data =
-            skel_data_new(team, expected ? *expected : skel_kinds[header.kind].type, header.shape, NULL);
+        skel_data *data = skel_data_new(team, expected ? *expected : skel_kinds[header.kind].type,
+                                        header.shape, NULL);
         open_npy npy = {.data = data, .data_offset = header.data_offset};
         char shared_path[PATH_MAX] = "";
         snprintf(shared_path, sizeof shared_path, "%s", path);

@@ -14,12 +14,17 @@ typedef struct {
 } skel_order;
 
 /* `Word` is an unsigned type that holds the keys. A NaN may come back as another. */
-#define SKEL_FLIPPED(Word, order, bits) ((bits) ^ ((bits) & (Word)(order).sign ? (Word)(order).flip_if_negative : 0))
+#define SKEL_FLIPPED(Word, order, bits)                                                            \
+    ((bits) ^ ((bits) & (Word)(order).sign ? (Word)(order).flip_if_negative : 0))
 #define SKEL_KEY_OF(Word, order, code) SKEL_FLIPPED(Word, order, (code) ^ (Word)(order).flip)
-#define SKEL_CODE_OF(Word, order, bits) \
-    (((bits) & ~(Word)(order).sign) > (Word)(order).largest ? (Word)(order).all : SKEL_FLIPPED(Word, order, bits) ^ (Word)(order).flip)
+#define SKEL_CODE_OF(Word, order, bits)                                                            \
+    (((bits) & ~(Word)(order).sign) > (Word)(order).largest                                        \
+         ? (Word)(order).all                                                                       \
+         : SKEL_FLIPPED(Word, order, bits) ^ (Word)(order).flip)
 
-SKEL_INLINE uint64_t skel_code_of(skel_order order, uint64_t bits) { return SKEL_CODE_OF(uint64_t, order, bits); }
+SKEL_INLINE uint64_t skel_code_of(skel_order order, uint64_t bits) {
+    return SKEL_CODE_OF(uint64_t, order, bits);
+}
 
 /* Element k of unsigned integers of 1, 2, 4 or 8 bytes, which may stand for any type. */
 SKEL_INLINE uint64_t skel_word_at(const void *words, size_t size, int64_t k) {

@@ -102,7 +102,7 @@ void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts) {
 static char *gpu_cells(skel_data *data, skel_share *share, skel_access access) {
     if (!share->current_on_gpu && access & SKEL_READ)
         skel_copy_now(gpu_of(data, share), share->memory.bytes,
-                 data->host.bytes + host_offset(data, share->rows.begin), share->memory.size);
+                      data->host.bytes + host_offset(data, share->rows.begin), share->memory.size);
     share->current_on_gpu = true;
     if (access & SKEL_OVERWRITE) share->current_on_host = false;
     return share->memory.bytes;
@@ -118,8 +118,8 @@ char *skel_data_cells(skel_data *data, skel_part part, skel_access access) {
         if (!share->current_on_host) {
             if (access & SKEL_READ || !skel_covers(part.rows, share->rows))
                 skel_copy_now(gpu_of(data, share),
-                         data->host.bytes + host_offset(data, share->rows.begin),
-                         share->memory.bytes, share->memory.size);
+                              data->host.bytes + host_offset(data, share->rows.begin),
+                              share->memory.bytes, share->memory.size);
             share->current_on_host = true;
         }
         if (access & SKEL_OVERWRITE) share->current_on_gpu = false;

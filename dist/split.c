@@ -42,8 +42,9 @@ skel_split skel_split_at(skel_team *team, int dims, const int64_t *bounds, int64
     skel_split split = without_bounds(team, dims, rows, unit);
     split.age = ++team->splits_made;
     for (int rank = 1; rank <= team->ranks; rank++)
-        split.bounds[rank] =
-            bounds[rank] == rows ? rows : skel_lesser((bounds[rank] + unit / 2) / unit * unit, rows);
+        split.bounds[rank] = bounds[rank] == rows
+                                 ? rows
+                                 : skel_lesser((bounds[rank] + unit / 2) / unit * unit, rows);
     return split;
 }
 

@@ -55,5 +55,6 @@ int64_t skel_work_length(const skel_stage *stage) {
 
 int64_t skel_work_bytes(const skel_stage *stage) {
     if (!stage->work) return 0;
-    return skel_round_up(skel_work_length(stage) * (int64_t)stage->work->type.size + 1, SKEL_CACHE_LINE);
+    return skel_round_up(skel_work_length(stage) * (int64_t)stage->work->type.size + 1,
+                         SKEL_CACHE_LINE);
 }

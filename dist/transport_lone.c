@@ -19,9 +19,11 @@ static void all_gather(skel_comm *comm SKEL_UNUSED, const void *mine, void *all,
 
 static void merge(skel_comm *comm SKEL_UNUSED, void *bytes SKEL_UNUSED, size_t size SKEL_UNUSED) {}
 
-static void add_up(skel_comm *comm SKEL_UNUSED, int64_t *numbers SKEL_UNUSED, size_t count SKEL_UNUSED) {}
+static void add_up(skel_comm *comm SKEL_UNUSED, int64_t *numbers SKEL_UNUSED,
+                   size_t count SKEL_UNUSED) {}
 
-static void share(skel_comm *comm SKEL_UNUSED, char *bytes SKEL_UNUSED, const size_t *offsets SKEL_UNUSED) {}
+static void share(skel_comm *comm SKEL_UNUSED, char *bytes SKEL_UNUSED,
+                  const size_t *offsets SKEL_UNUSED) {}
 
 static skel_counter *open_counter(skel_comm *comm SKEL_UNUSED) { return NULL; }
 

@@ -45,8 +45,9 @@ static void merge(skel_comm *comm, void *bytes, size_t size) {
 static void add_up(skel_comm *comm, int64_t *numbers, size_t count) {
     const size_t size = count * sizeof *numbers;
     for (size_t done = 0; done < size; done += PIECE)
-        MPI_Allreduce(MPI_IN_PLACE, (char *)numbers + done, piece_at(done, size) / (int)sizeof *numbers,
-                      MPI_INT64_T, MPI_SUM, comm->work);
+        MPI_Allreduce(MPI_IN_PLACE, (char *)numbers + done,
+                      piece_at(done, size) / (int)sizeof *numbers, MPI_INT64_T, MPI_SUM,
+                      comm->work);
 }
 
 static void all_to_all(skel_comm *comm, const void *for_each, void *from_each, int size) {

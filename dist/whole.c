@@ -114,7 +114,8 @@ static const char *whole_on_gpu(skel_data *data, skel_device *gpu) {
     const int number = skel_gpu_number(devices, gpu);
     if (!data->uses_replica && data->shares && data->shares[number].memory.size == size)
         return skel_data_cells(data, (skel_part){gpu, data->local}, SKEL_READ);
-    if (!data->copies) data->copies = skel_allocate((size_t)devices->gpu_count, sizeof *data->copies);
+    if (!data->copies)
+        data->copies = skel_allocate((size_t)devices->gpu_count, sizeof *data->copies);
     skel_gpu_copy *copy = &data->copies[number];
     const int64_t changes = data->uses_replica ? data->replica_changes : data->changes;
     if (copy->memory.bytes && copy->changes == changes) return copy->memory.bytes;
@@ -129,6 +130,8 @@ static const char *whole_on_gpu(skel_data *data, skel_device *gpu) {
 skel_whole skel_data_whole(skel_data *data, skel_device *device) {
     if (data->stands_for) data = data->stands_for;
     const skel_rect grid = skel_grid_of(data->shape);
-    return (skel_whole){.cells = skel_is_gpu(device) ? whole_on_gpu(data, device) : whole_on_host(data),
-                        .rows = grid.rows.end, .cols = grid.cols.end};
+    return (skel_whole){.cells =
+                            skel_is_gpu(device) ? whole_on_gpu(data, device) : whole_on_host(data),
+                        .rows = grid.rows.end,
+                        .cols = grid.cols.end};
 }

@@ -26,7 +26,8 @@ static void prefetch(const pass *p, skel_range cells) {
     for (int k = 0; job->stage && k < job->stage->input_count; k++) {
         const size_t size = job->stage->input[k].type->size;
         const char *first = job->in[k] + (size_t)(cells.begin - job->cells.begin) * size;
-        for (size_t at = 0; at < (size_t)skel_length(cells) * size && at < SKEL_BYTES_AHEAD / 4; at += SKEL_CACHE_LINE)
+        for (size_t at = 0; at < (size_t)skel_length(cells) * size && at < SKEL_BYTES_AHEAD / 4;
+             at += SKEL_CACHE_LINE)
             SKEL_PREFETCH(first, at);
     }
 }
@@ -37,9 +38,11 @@ static const char *values_in(const pass *p, skel_rect tile, char *buffer, int64_
     skel_range cells = cells_in_row(p, tile.rows.begin, tile.cols);
     *pitch = p->extent[SKEL_COLS];
     if (width == *pitch || !p->cells.job->stage)
-        return skel_values_of(&p->cells, (skel_range){cells.begin, cells.begin + skel_area(tile)}, buffer);
+        return skel_values_of(&p->cells, (skel_range){cells.begin, cells.begin + skel_area(tile)},
+                              buffer);
     for (int64_t i = 0; i < skel_length(tile.rows); i++, cells = skel_shifted(cells, *pitch)) {
-        if (tile.rows.begin + i + 1 < p->extent[SKEL_ROWS]) prefetch(p, skel_shifted(cells, *pitch));
+        if (tile.rows.begin + i + 1 < p->extent[SKEL_ROWS])
+            prefetch(p, skel_shifted(cells, *pitch));
         skel_values_of(&p->cells, cells, buffer + (size_t)(i * width) * p->cells.value_size);
     }
     *pitch = width;
@@ -53,9 +56,13 @@ static void fold_rows_of(const pass *p, skel_rect tile, char *scratch) {
     const int64_t most = has_gaps ? 1 : p->chunk / width;
     for (int64_t row = tile.rows.begin, pitch; row < tile.rows.end; row += most) {
         const int64_t count = skel_lesser(most, tile.rows.end - row);
-        const char *values = values_in(p, (skel_rect){{{row, row + count}, tile.cols}}, scratch, &pitch);
-        skel_copy_column(p->out + (size_t)(row * out_cols + tile.cols.begin / p->tile[SKEL_COLS]) * size, out_cols * (int64_t)size,
-                         skel_tree_fold_rows(&p->tree, values, count, width, scratch + skel_line_bytes(p->chunk, size)),
+        const char *values =
+            values_in(p, (skel_rect){{{row, row + count}, tile.cols}}, scratch, &pitch);
+        skel_copy_column(p->out +
+                             (size_t)(row * out_cols + tile.cols.begin / p->tile[SKEL_COLS]) * size,
+                         out_cols * (int64_t)size,
+                         skel_tree_fold_rows(&p->tree, values, count, width,
+                                             scratch + skel_line_bytes(p->chunk, size)),
                          (int64_t)size, size, count);
     }
 }
@@ -65,24 +72,33 @@ static void fold_cols_of(const pass *p, skel_rect tile, char *scratch) {
     const int64_t width = skel_length(tile.cols);
     int64_t pitch;
     const char *from = values_in(p, tile, scratch, &pitch);
-    for (int64_t rows = skel_length(tile.rows), turn = 0; rows > 1; rows = (rows + 1) / 2, turn ^= 1) {
+    for (int64_t rows = skel_length(tile.rows), turn = 0; rows > 1;
+         rows = (rows + 1) / 2, turn ^= 1) {
         char *to = scratch + (size_t)(1 + turn) * buffer_bytes;
         skel_join_rows(p->tree.op, to, from, rows / 2, width, pitch);
-        if (rows % 2) memcpy(to + (size_t)(rows / 2 * width) * size, from + (size_t)((rows - 1) * pitch) * size, (size_t)width * size);
+        if (rows % 2)
+            memcpy(to + (size_t)(rows / 2 * width) * size,
+                   from + (size_t)((rows - 1) * pitch) * size, (size_t)width * size);
         from = to;
         pitch = width;
     }
-    memcpy(p->out + (size_t)(tile.rows.begin / p->tile[SKEL_ROWS] * p->extent[SKEL_COLS] + tile.cols.begin) * size, from, (size_t)width * size);
+    memcpy(p->out + (size_t)(tile.rows.begin / p->tile[SKEL_ROWS] * p->extent[SKEL_COLS] +
+                             tile.cols.begin) *
+                        size,
+           from, (size_t)width * size);
 }
 
 static void pass_task(const void *context, int64_t task, skel_worker worker) {
     const pass *p = context;
-    const skel_range tiles = skel_slice((skel_range){0, p->tiles[SKEL_ROWS] * p->tiles[SKEL_COLS]}, task, p->task_count, 1);
+    const skel_range tiles = skel_slice((skel_range){0, p->tiles[SKEL_ROWS] * p->tiles[SKEL_COLS]},
+                                        task, p->task_count, 1);
     for (int64_t k = tiles.begin; k < tiles.end; k++) {
         const int64_t at[SKEL_AXES] = {k / p->tiles[SKEL_COLS], k % p->tiles[SKEL_COLS]};
         skel_rect tile;
         for (int axis = 0; axis < SKEL_AXES; axis++)
-            tile.along[axis] = (skel_range){at[axis] * p->tile[axis], skel_lesser((at[axis] + 1) * p->tile[axis], p->extent[axis])};
+            tile.along[axis] =
+                (skel_range){at[axis] * p->tile[axis],
+                             skel_lesser((at[axis] + 1) * p->tile[axis], p->extent[axis])};
         (p->each_row ? fold_rows_of : fold_cols_of)(p, tile, worker.scratch);
     }
 }
@@ -92,40 +108,57 @@ static int64_t shared_column_bytes(const skel_stage *stage) {
     int64_t bytes = 0;
     for (int k = 0; stage && k < stage->whole_count; k++)
         if (skel_is_replicated(stage, k)) bytes += (int64_t)stage->whole[k]->type.size;
-    for (int k = 0; bytes > 0 && k < stage->input_count; k++) bytes += (int64_t)stage->input[k].type->size;
+    for (int k = 0; bytes > 0 && k < stage->input_count; k++)
+        bytes += (int64_t)stage->input[k].type->size;
     return bytes;
 }
 
 static void choose_tile(pass *p, int64_t task_count) {
     const int64_t rows = p->extent[SKEL_ROWS], cols = p->extent[SKEL_COLS];
-    const int64_t shared = shared_column_bytes(p->cells.job->stage), fair_rows = skel_greater(rows / task_count, 1);
+    const int64_t shared = shared_column_bytes(p->cells.job->stage),
+                  fair_rows = skel_greater(rows / task_count, 1);
     int64_t height, width;
     if (p->each_row) {
         const int64_t fair_cols = cols / skel_divide_up(task_count, rows);
-        const int64_t fitting = shared ? skel_lesser(skel_machine.l1_bytes / 2 / shared, p->chunk) : p->chunk;
+        const int64_t fitting =
+            shared ? skel_lesser(skel_machine.l1_bytes / 2 / shared, p->chunk) : p->chunk;
         const int64_t most = skel_greater(skel_lesser(fitting, fair_cols), FEWEST_IN_TILE);
         width = cols <= most ? cols : skel_highest_bit(most);
-        height = skel_lesser(skel_greater(p->chunk / width, shared ? ROWS_SHARING_COLUMNS : 1), fair_rows);
+        height = skel_lesser(skel_greater(p->chunk / width, shared ? ROWS_SHARING_COLUMNS : 1),
+                             fair_rows);
     } else {
-        width = skel_lesser(cols, skel_greater(p->chunk / skel_lesser(TILE_ROWS_OF_COLUMNS, (int64_t)1 << skel_log2_up(rows)), 1));
-        height = skel_highest_bit(skel_lesser(p->chunk / width, skel_greater(fair_rows, TILE_ROWS_OF_COLUMNS)));
+        width =
+            skel_lesser(cols, skel_greater(p->chunk / skel_lesser(TILE_ROWS_OF_COLUMNS,
+                                                                  (int64_t)1 << skel_log2_up(rows)),
+                                           1));
+        height = skel_highest_bit(
+            skel_lesser(p->chunk / width, skel_greater(fair_rows, TILE_ROWS_OF_COLUMNS)));
     }
     p->tile[SKEL_ROWS] = height;
     p->tile[SKEL_COLS] = width;
-    for (int axis = 0; axis < SKEL_AXES; axis++) p->tiles[axis] = skel_divide_up(p->extent[axis], p->tile[axis]);
+    for (int axis = 0; axis < SKEL_AXES; axis++)
+        p->tiles[axis] = skel_divide_up(p->extent[axis], p->tile[axis]);
 }
 
-void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op, bool each_row) {
+void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op,
+                         bool each_row) {
     const size_t size = op->type.size;
-    pass p = {.tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, 1}}}), .each_row = each_row,
-              .chunk = skel_greater(skel_chunk_for(size) * (each_row ? 1 : 4), TILE_ROWS_OF_COLUMNS),
-              .extent = {skel_length(job->cells) / job->grid_cols, job->grid_cols}, .out = job->out[0]};
+    pass p = {.tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, 1}}}),
+              .each_row = each_row,
+              .chunk =
+                  skel_greater(skel_chunk_for(size) * (each_row ? 1 : 4), TILE_ROWS_OF_COLUMNS),
+              .extent = {skel_length(job->cells) / job->grid_cols, job->grid_cols},
+              .out = job->out[0]};
     skel_evaluator_prepare(&p.cells, job, size);
-    skel_tasks tasks = skel_tasks_for((skel_work){skel_op_kind(op) + (11 + each_row) * p.cells.kind, (double)skel_length(job->cells)}, pass_task, &p);
-    tasks.scratch_bytes = skel_line_bytes(p.chunk, size) + skel_tree_scratch_bytes(&p.tree, p.chunk);
+    skel_tasks tasks = skel_tasks_for((skel_work){skel_op_kind(op) + (11 + each_row) * p.cells.kind,
+                                                  (double)skel_length(job->cells)},
+                                      pass_task, &p);
+    tasks.scratch_bytes =
+        skel_line_bytes(p.chunk, size) + skel_tree_scratch_bytes(&p.tree, p.chunk);
     choose_tile(&p, p.task_count = tasks.count);
 
-    const int64_t rows = each_row ? p.extent[SKEL_ROWS] : p.tiles[SKEL_ROWS], cols = each_row ? p.tiles[SKEL_COLS] : p.extent[SKEL_COLS];
+    const int64_t rows = each_row ? p.extent[SKEL_ROWS] : p.tiles[SKEL_ROWS],
+                  cols = each_row ? p.tiles[SKEL_COLS] : p.extent[SKEL_COLS];
     skel_memory smaller = {0};
     if ((each_row ? cols : rows) > 1) {
         smaller = skel_memory_borrow(NULL, (size_t)(rows * cols) * size, 1);
@@ -133,6 +166,11 @@ void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const ske
     }
     skel_run_tasks(&tasks);
     if (smaller.bytes)
-        skel_cpu_fold_along(device, &(skel_map_job){.grid_cols = cols, .cells = {0, rows * cols}, .in = {smaller.bytes}, .out = {job->out[0]}}, op, each_row);
+        skel_cpu_fold_along(device,
+                            &(skel_map_job){.grid_cols = cols,
+                                            .cells = {0, rows * cols},
+                                            .in = {smaller.bytes},
+                                            .out = {job->out[0]}},
+                            op, each_row);
     skel_memory_hand_back(&smaller);
 }

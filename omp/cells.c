@@ -12,7 +12,8 @@ void skel_evaluator_prepare(skel_evaluator *evaluator, const skel_map_job *job, 
 }
 
 /* As one long row, unless the function tells rows apart. */
-void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[SKEL_MAX_FIELDS], void *work) {
+void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[SKEL_MAX_FIELDS],
+                  void *work) {
     const skel_map_job *job = evaluator->job;
     const skel_stage *stage = job->stage;
     const int64_t width = job->grid_cols;
@@ -54,15 +55,18 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
 const char *skel_values_of(const skel_evaluator *evaluator, skel_range cells, char *buffer) {
     enum { NARROW_CELLS = 1024 };
     const skel_map_job *job = evaluator->job;
-    if (!job->stage) return job->in[0] + (size_t)(cells.begin - job->cells.begin) * evaluator->value_size;
+    if (!job->stage)
+        return job->in[0] + (size_t)(cells.begin - job->cells.begin) * evaluator->value_size;
     if (!job->widening) {
         skel_compute(evaluator, cells, (char *[SKEL_MAX_FIELDS]){buffer}, NULL);
         return buffer;
     }
     _Alignas(SKEL_CACHE_LINE) char narrow[NARROW_CELLS * sizeof(int32_t)];
     for (int64_t done = 0; done < skel_length(cells); done += NARROW_CELLS) {
-        skel_block block = {.rows = 1, .cols = skel_lesser(NARROW_CELLS, skel_length(cells) - done),
-                            .in = {narrow}, .out = {buffer + (size_t)done * evaluator->value_size}};
+        skel_block block = {.rows = 1,
+                            .cols = skel_lesser(NARROW_CELLS, skel_length(cells) - done),
+                            .in = {narrow},
+                            .out = {buffer + (size_t)done * evaluator->value_size}};
         skel_compute(evaluator, skel_shifted((skel_range){0, block.cols}, cells.begin + done),
                      (char *[SKEL_MAX_FIELDS]){narrow}, NULL);
         skel_kernel_run(&evaluator->widening, &block);

@@ -16,7 +16,8 @@ typedef struct {
 void skel_evaluator_prepare(skel_evaluator *evaluator, const skel_map_job *job, size_t value_size);
 
 /* Computes the cells into out[k], which it moves on past them. `work` is for a `work` argument. */
-void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[SKEL_MAX_FIELDS], void *work);
+void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[SKEL_MAX_FIELDS],
+                  void *work);
 
 /* What the job gives for the cells: its input itself, or values at the start of `buffer`. */
 const char *skel_values_of(const skel_evaluator *evaluator, skel_range cells, char *buffer);

@@ -27,7 +27,8 @@ static void share_out(run *r, skel_tasks *tasks, uintptr_t kind) {
     tasks->work = (skel_work){kind, (double)cells};
     tasks->threads = skel_threads_for(tasks->work);
     if (r->job->stage && r->job->stage->work)
-        tasks->threads = (int)skel_clamp(skel_budget(&skel_cpu) / skel_work_bytes(r->job->stage), 1, tasks->threads);
+        tasks->threads = (int)skel_clamp(skel_budget(&skel_cpu) / skel_work_bytes(r->job->stage), 1,
+                                         tasks->threads);
     tasks->count = r->task_count = skel_task_count(tasks->work, tasks->threads);
     tasks->context = r;
     r->granule =
@@ -71,15 +72,16 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
     run r; /* not cleared: that would be much of a small call's time */
     r.job = job;
     skel_evaluator_prepare(&r.cells, job, 0);
-    skel_tasks tasks = {.run = map_task, .scratch_bytes = stage->work ? (size_t)skel_work_bytes(stage) : 0};
+    skel_tasks tasks = {.run = map_task,
+                        .scratch_bytes = stage->work ? (size_t)skel_work_bytes(stage) : 0};
     share_out(&r, &tasks, r.cells.kind);
 
     bool is_in_place = false;
     for (int k = 0; k < stage->output_count; k++)
         for (int in = 0; in < stage->input_count; in++) is_in_place |= job->out[k] == job->in[in];
     const size_t cell_bytes = skel_result_bytes(stage);
-    r.cells.streams = !is_in_place &&
-                skel_is_worth_streaming(tasks.work.cells * (double)cell_bytes / tasks.threads);
+    r.cells.streams = !is_in_place && skel_is_worth_streaming(tasks.work.cells *
+                                                              (double)cell_bytes / tasks.threads);
 
     /* A callback may write one result and then read an input that it has replaced. */
     r.buffers_results = is_in_place && stage->fn->form == SKEL_FN_POINTER;
@@ -112,7 +114,9 @@ static int64_t add_long_run(const run *r, skel_tree *tree, skel_range rest, char
     const int64_t piece = r->job->stage ? PIECE : length;
     for (int64_t done = 0; done < length; done += piece)
         tree->join(joined + (size_t)(done / SKEL_WIDE_JOIN) * type->size,
-                   skel_values_of(&r->cells, (skel_range){rest.begin + done, rest.begin + done + piece}, scratch),
+                   skel_values_of(&r->cells,
+                                  (skel_range){rest.begin + done, rest.begin + done + piece},
+                                  scratch),
                    piece / SKEL_WIDE_JOIN, SKEL_WIDE_JOIN);
     skel_tree_add_run(tree, (skel_range){rest.begin, rest.begin + length}, joined,
                       length / SKEL_WIDE_JOIN, joined + buffer_bytes(r, type));
@@ -129,8 +133,8 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
         if (length == 0) {
             length = skel_tree_next_run(&tree, rest, r->chunk);
             const skel_range cells = {rest.begin, rest.begin + length};
-            skel_tree_add_run(&tree, cells, skel_values_of(&r->cells, cells, worker.scratch), length,
-                              worker.scratch + 2 * buffer_bytes(r, &tree.op->type));
+            skel_tree_add_run(&tree, cells, skel_values_of(&r->cells, cells, worker.scratch),
+                              length, worker.scratch + 2 * buffer_bytes(r, &tree.op->type));
         }
         rest.begin += length;
     }

@@ -25,7 +25,9 @@ typedef struct {
 } marks;
 
 static marks marks_in(char *memory, skel_range cells) {
-    marks m = {.cells = cells, .blocks = skel_divide_up(skel_length(cells), BLOCK), .before = (int64_t *)memory};
+    marks m = {.cells = cells,
+               .blocks = skel_divide_up(skel_length(cells), BLOCK),
+               .before = (int64_t *)memory};
     m.bits = (uint64_t *)m.before + m.blocks + 1;
     return m;
 }
@@ -43,7 +45,8 @@ static skel_range blocks_of_task(const marks *m, int64_t task) {
 }
 
 static skel_range cells_of_block(const marks *m, int64_t block) {
-    return skel_overlap(m->cells, skel_shifted((skel_range){0, BLOCK}, m->cells.begin + block * BLOCK));
+    return skel_overlap(m->cells,
+                        skel_shifted((skel_range){0, BLOCK}, m->cells.begin + block * BLOCK));
 }
 
 /* The multiplication gathers the lowest bit of each of eight bytes in the top one. */
@@ -58,7 +61,8 @@ SKEL_INLINE uint64_t word_of_base(const char *flags) {
 
 /* Returns the end of what it has packed. It may write up to a vector beyond that. */
 SKEL_INLINE char *pack_word_base(char *to, const char *from, uint64_t word, size_t size) {
-    for (; word; word &= word - 1, to += size) memcpy(to, from + (size_t)__builtin_ctzll(word) * size, size);
+    for (; word; word &= word - 1, to += size)
+        memcpy(to, from + (size_t)__builtin_ctzll(word) * size, size);
     return to;
 }
 
@@ -71,13 +75,16 @@ SKEL_INLINE SKEL_TARGET_AVX512 uint64_t word_of_avx512(const char *flags) {
 }
 
 /* A masked load reads no cell past the last. */
-SKEL_INLINE SKEL_TARGET_AVX512 char *pack_word_avx512(char *to, const char *from, uint64_t word, size_t size) {
+SKEL_INLINE SKEL_TARGET_AVX512 char *pack_word_avx512(char *to, const char *from, uint64_t word,
+                                                      size_t size) {
     if (size != 4 && size != 8) return pack_word_base(to, from, word, size);
     for (size_t k = 0; k < size; k++, from += 64, word >>= 64 / size) {
         const __mmask16 mask = size == 4 ? (__mmask16)word : (__mmask8)word;
         SKEL_PREFETCH(from, SKEL_BYTES_AHEAD);
-        _mm512_storeu_si512(to, size == 4 ? _mm512_maskz_compress_epi32(mask, _mm512_maskz_loadu_epi32(mask, from))
-                                          : _mm512_maskz_compress_epi64((__mmask8)mask, _mm512_maskz_loadu_epi64((__mmask8)mask, from)));
+        _mm512_storeu_si512(
+            to, size == 4 ? _mm512_maskz_compress_epi32(mask, _mm512_maskz_loadu_epi32(mask, from))
+                          : _mm512_maskz_compress_epi64(
+                                (__mmask8)mask, _mm512_maskz_loadu_epi64((__mmask8)mask, from)));
         to += (size_t)__builtin_popcount(mask) * size;
     }
     return to;
@@ -106,7 +113,8 @@ SKEL_INLINE SKEL_TARGET_AVX512 char *pack_word_avx512(char *to, const char *from
 SKEL_FOR_ISAS(DEFINE_LOOPS, ~)
 
 static int64_t (*const note[])(uint64_t *, const char *, int64_t) = SKEL_ISA_TABLE(note);
-static void (*const pack[])(size_t, char *, const char *, const uint64_t *, int64_t) = SKEL_ISA_TABLE(pack);
+static void (*const pack[])(size_t, char *, const char *, const uint64_t *,
+                            int64_t) = SKEL_ISA_TABLE(pack);
 
 static void mark_task(const void *context, int64_t task, skel_worker worker) {
     const marks *m = context;
@@ -115,13 +123,16 @@ static void mark_task(const void *context, int64_t task, skel_worker worker) {
         const skel_range cells = cells_of_block(m, block);
         const char *flags = skel_values_of(&m->flags, cells, worker.scratch);
         memset(worker.scratch + skel_length(cells), 0, (size_t)-skel_length(cells) % WORD);
-        m->before[block + 1] = note[skel_isa()](m->bits + block * BLOCK_WORDS, flags, skel_divide_up(skel_length(cells), WORD));
+        m->before[block + 1] = note[skel_isa()](m->bits + block * BLOCK_WORDS, flags,
+                                                skel_divide_up(skel_length(cells), WORD));
     }
 }
 
-int64_t skel_cpu_mark(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel_memory *memory) {
+int64_t skel_cpu_mark(skel_device *device SKEL_UNUSED, const skel_map_job *job,
+                      skel_memory *memory) {
     const int64_t blocks = skel_divide_up(skel_length(job->cells), BLOCK);
-    *memory = skel_memory_borrow(NULL, (size_t)(blocks + 1 + blocks * BLOCK_WORDS) * sizeof(uint64_t), 1);
+    *memory =
+        skel_memory_borrow(NULL, (size_t)(blocks + 1 + blocks * BLOCK_WORDS) * sizeof(uint64_t), 1);
     marks m = marks_in(memory->bytes, job->cells);
     skel_evaluator_prepare(&m.flags, job, sizeof(bool));
     run_on_blocks(&m, (skel_tasks){.run = mark_task, .scratch_bytes = BLOCK}, 7 * m.flags.kind);
@@ -132,7 +143,8 @@ int64_t skel_cpu_mark(skel_device *device SKEL_UNUSED, const skel_map_job *job, 
 
 static void list_cells(int64_t *to, int64_t first, const uint64_t *bits, int64_t words) {
     for (int64_t k = 0; k < words; k++)
-        for (uint64_t word = bits[k]; word; word &= word - 1) *to++ = first + k * WORD + __builtin_ctzll(word);
+        for (uint64_t word = bits[k]; word; word &= word - 1)
+            *to++ = first + k * WORD + __builtin_ctzll(word);
 }
 
 /* Small elements are packed in the scratch, which takes the vectors that run over. */
@@ -151,7 +163,8 @@ static void compact_task(const void *context, int64_t task, skel_worker worker) 
         if (!m->from)
             list_cells((int64_t *)to, cells.begin, bits, words);
         else
-            pack[skel_isa()](m->size, is_buffered(m) ? worker.scratch : to, m->from + (size_t)block * BLOCK * m->size, bits, words);
+            pack[skel_isa()](m->size, is_buffered(m) ? worker.scratch : to,
+                             m->from + (size_t)block * BLOCK * m->size, bits, words);
         if (is_buffered(m)) skel_store_bytes(to, worker.scratch, kept * m->size, m->streams);
     }
     if (m->streams) skel_finish_streaming();
@@ -163,7 +176,10 @@ void skel_cpu_compact(skel_device *device SKEL_UNUSED, const skel_memory *memory
     m.to = to;
     m.from = from;
     m.size = size;
-    m.streams = skel_is_worth_streaming((double)m.before[m.blocks] * (double)size / skel_thread_limit());
-    run_on_blocks(&m, (skel_tasks){.run = compact_task, .scratch_bytes = BLOCK * sizeof(int64_t) + SKEL_CACHE_LINE},
+    m.streams =
+        skel_is_worth_streaming((double)m.before[m.blocks] * (double)size / skel_thread_limit());
+    run_on_blocks(&m,
+                  (skel_tasks){.run = compact_task,
+                               .scratch_bytes = BLOCK * sizeof(int64_t) + SKEL_CACHE_LINE},
                   (uintptr_t)compact_task + size);
 }

@@ -13,21 +13,25 @@ typedef struct {
     int64_t task_count;
 } moving;
 
-SKEL_INLINE const char *place_of(const skel_index_job *job, size_t size, size_t index_size, int64_t k) {
+SKEL_INLINE const char *place_of(const skel_index_job *job, size_t size, size_t index_size,
+                                 int64_t k) {
     const int64_t index = skel_index_at(job->indices, index_size, k);
     return (index < 0 ? job->others : job->from) + (size_t)(index < 0 ? ~index : index) * size;
 }
 
 SKEL_INLINE void take_slice(size_t size, size_t index_size, skel_index_job job, skel_range slice) {
     for (int64_t k = slice.begin; k < slice.end; k++) {
-        __builtin_prefetch(place_of(&job, size, index_size, skel_lesser(k + INDICES_AHEAD, slice.end - 1)));
+        __builtin_prefetch(
+            place_of(&job, size, index_size, skel_lesser(k + INDICES_AHEAD, slice.end - 1)));
         memcpy(job.to + (size_t)k * size, place_of(&job, size, index_size, k), size);
     }
 }
 
-static SKEL_TUNED void take_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
+static SKEL_TUNED void take_task(const void *context, int64_t task,
+                                 skel_worker worker SKEL_UNUSED) {
     const moving *m = context;
-    const skel_range slice = skel_slice((skel_range){0, m->job.count}, task, m->task_count, SKEL_CACHE_LINE);
+    const skel_range slice =
+        skel_slice((skel_range){0, m->job.count}, task, m->task_count, SKEL_CACHE_LINE);
     if (m->job.index_size == 4) {
         SKEL_BY_SIZE(take_slice, m->job.size, 4, m->job, slice)
     } else {
@@ -37,7 +41,8 @@ static SKEL_TUNED void take_task(const void *context, int64_t task, skel_worker 
 
 void skel_cpu_take(skel_device *device SKEL_UNUSED, const skel_index_job *job) {
     moving m = {.job = *job};
-    skel_tasks tasks = skel_tasks_for((skel_work){(uintptr_t)take_task + job->size, (double)job->count}, take_task, &m);
+    skel_tasks tasks = skel_tasks_for(
+        (skel_work){(uintptr_t)take_task + job->size, (double)job->count}, take_task, &m);
     m.task_count = tasks.count;
     skel_run_tasks(&tasks);
 }
@@ -55,7 +60,8 @@ SKEL_INLINE void put_within(size_t size, skel_index_job job, int64_t first, skel
             count += (uint64_t)(index - mine.begin) < (uint64_t)(mine.end - mine.begin);
         }
         for (int k = 0; k < count; k++) {
-            __builtin_prefetch(job.to + (size_t)to[skel_lesser(k + INDICES_AHEAD, count - 1)] * size, 1);
+            __builtin_prefetch(
+                job.to + (size_t)to[skel_lesser(k + INDICES_AHEAD, count - 1)] * size, 1);
             memcpy(job.to + (size_t)to[k] * size, job.from + (size_t)from[k] * size, size);
         }
     }
@@ -64,12 +70,14 @@ SKEL_INLINE void put_within(size_t size, skel_index_job job, int64_t first, skel
 /* A thread owns a slice of the target, and so can keep the order of equal indices. */
 static SKEL_TUNED void put_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
     const moving *m = context;
-    SKEL_BY_SIZE(put_within, m->job.size, m->job, m->wanted.begin, skel_slice(m->wanted, task, m->task_count, 1))
+    SKEL_BY_SIZE(put_within, m->job.size, m->job, m->wanted.begin,
+                 skel_slice(m->wanted, task, m->task_count, 1))
 }
 
 void skel_cpu_put(skel_device *device SKEL_UNUSED, const skel_index_job *job, skel_range wanted) {
     moving m = {.job = *job, .wanted = wanted};
-    skel_tasks tasks = skel_tasks_for((skel_work){(uintptr_t)put_task + job->size, (double)job->count}, put_task, &m);
+    skel_tasks tasks = skel_tasks_for(
+        (skel_work){(uintptr_t)put_task + job->size, (double)job->count}, put_task, &m);
     tasks.count = m.task_count = tasks.threads;
     skel_run_tasks(&tasks);
 }
@@ -88,7 +96,8 @@ static int64_t set_length(const counting *c) {
     return skel_round_up((c->bins + 1) * c->turns, SKEL_CACHE_LINE);
 }
 
-SKEL_INLINE void count_values(size_t size, int64_t turns, int64_t *restrict set, uint64_t bins, const char *values, int64_t count) {
+SKEL_INLINE void count_values(size_t size, int64_t turns, int64_t *restrict set, uint64_t bins,
+                              const char *values, int64_t count) {
     _Pragma("GCC unroll 4") for (int64_t k = 0; k < count; k++) {
         const uint64_t bin = (uint64_t)skel_index_at(values, size, k);
         set[(int64_t)(bin < bins ? bin : bins) * turns + (k & (turns - 1))]++;
@@ -98,9 +107,11 @@ SKEL_INLINE void count_values(size_t size, int64_t turns, int64_t *restrict set,
 static SKEL_TUNED void count_task(const void *context, int64_t task, skel_worker worker) {
     const counting *c = context;
     int64_t *set = memset(c->sets + task * set_length(c), 0, (size_t)set_length(c) * sizeof *set);
-    for (skel_range rest = skel_slice(c->values.job->cells, task, c->task_count, 1); rest.begin < rest.end; rest.begin += VALUES_AT_ONCE) {
+    for (skel_range rest = skel_slice(c->values.job->cells, task, c->task_count, 1);
+         rest.begin < rest.end; rest.begin += VALUES_AT_ONCE) {
         const int64_t count = skel_lesser(VALUES_AT_ONCE, skel_length(rest));
-        const char *values = skel_values_of(&c->values, (skel_range){rest.begin, rest.begin + count}, worker.scratch);
+        const char *values = skel_values_of(
+            &c->values, (skel_range){rest.begin, rest.begin + count}, worker.scratch);
         if (c->turns == 1)
             count_values(c->values.value_size, 1, set, (uint64_t)c->bins, values, count);
         else
@@ -108,15 +119,19 @@ static SKEL_TUNED void count_task(const void *context, int64_t task, skel_worker
     }
 }
 
-void skel_cpu_count_bins(skel_device *device, const skel_map_job *job, size_t size, int64_t *counts, int64_t bins) {
+void skel_cpu_count_bins(skel_device *device, const skel_map_job *job, size_t size, int64_t *counts,
+                         int64_t bins) {
     const int64_t cells = skel_length(job->cells);
     counting c = {.bins = bins, .turns = bins <= FEW_BINS && cells > 16 * bins ? TURNS : 1};
     skel_evaluator_prepare(&c.values, job, size);
-    skel_tasks tasks = skel_tasks_for((skel_work){13 * c.values.kind, (double)cells}, count_task, &c);
-    const int64_t affordable = skel_lesser(skel_budget(device) / (int64_t)sizeof *counts, 2 * cells) / set_length(&c);
+    skel_tasks tasks =
+        skel_tasks_for((skel_work){13 * c.values.kind, (double)cells}, count_task, &c);
+    const int64_t affordable =
+        skel_lesser(skel_budget(device) / (int64_t)sizeof *counts, 2 * cells) / set_length(&c);
     tasks.count = c.task_count = tasks.threads = (int)skel_clamp(affordable, 1, tasks.threads);
     tasks.scratch_bytes = VALUES_AT_ONCE * size;
-    skel_memory sets = skel_memory_borrow(NULL, (size_t)(c.task_count * set_length(&c)) * sizeof *counts, 1);
+    skel_memory sets =
+        skel_memory_borrow(NULL, (size_t)(c.task_count * set_length(&c)) * sizeof *counts, 1);
     c.sets = (int64_t *)sets.bytes;
     skel_run_tasks(&tasks);
     for (int64_t task = 0; task < c.task_count; task++)

@@ -2,7 +2,9 @@
 
 skel_item_format skel_item_format_for(const skel_sort_job *job) {
     const size_t bytes = (job->key_size < 4 ? 4 : job->key_size) + job->payload_size;
-    return (skel_item_format){.job = *job, .size = bytes > 8 ? 16 : bytes, .low_bits = bytes == 8 && job->payload_size ? 32 : 0};
+    return (skel_item_format){.job = *job,
+                              .size = bytes > 8 ? 16 : bytes,
+                              .low_bits = bytes == 8 && job->payload_size ? 32 : 0};
 }
 
 /* skel_code_of and skel_key_of, in 32-bit lanes where the keys fit them. */
@@ -30,19 +32,30 @@ SKEL_INLINE void bound(size_t key_size, skel_sort_job job, skel_range keys, uint
     bounds[1] = most_narrow > most ? most_narrow : most;
 }
 
-SKEL_INLINE void convert(size_t key_size, size_t payload_size, bool encodes, skel_item_format f, skel_range keys, char *restrict items) {
+SKEL_INLINE void convert(size_t key_size, size_t payload_size, bool encodes, skel_item_format f,
+                         skel_range keys, char *restrict items) {
     const size_t bytes = (key_size < 4 ? 4 : key_size) + payload_size;
     const int low_bits = bytes == 8 && payload_size ? 32 : 0;
     for (int64_t i = 0, k = keys.begin; k < keys.end; k++, i++) {
         const int64_t first = bytes > 8 ? 2 * i : i;
         if (encodes) {
-            const uint64_t payload = !payload_size ? 0 : f.job.numbers_payload ? (uint64_t)k : skel_word_at(f.job.payload, payload_size, k);
-            skel_set_word(items, bytes > 4 ? 8 : 4, first, (code_at(&f.job, key_size, k) - f.least) << low_bits | (low_bits ? payload : 0));
+            const uint64_t payload = !payload_size ? 0
+                                     : f.job.numbers_payload
+                                         ? (uint64_t)k
+                                         : skel_word_at(f.job.payload, payload_size, k);
+            skel_set_word(items, bytes > 4 ? 8 : 4, first,
+                          (code_at(&f.job, key_size, k) - f.least) << low_bits |
+                              (low_bits ? payload : 0));
             if (bytes > 8) skel_set_word(items, 8, first + 1, payload);
         } else {
-            const uint64_t word = skel_word_at(items, bytes > 4 ? 8 : 4, first), code = (word >> low_bits) + f.least;
-            skel_set_word(f.job.keys, key_size, k, key_size == 8 ? SKEL_KEY_OF(uint64_t, f.job.order, code) : SKEL_KEY_OF(uint32_t, f.job.order, (uint32_t)code));
-            if (payload_size) skel_set_word(f.job.payload, payload_size, k, bytes > 8 ? skel_word_at(items, 8, first + 1) : word);
+            const uint64_t word = skel_word_at(items, bytes > 4 ? 8 : 4, first),
+                           code = (word >> low_bits) + f.least;
+            skel_set_word(f.job.keys, key_size, k,
+                          key_size == 8 ? SKEL_KEY_OF(uint64_t, f.job.order, code)
+                                        : SKEL_KEY_OF(uint32_t, f.job.order, (uint32_t)code));
+            if (payload_size)
+                skel_set_word(f.job.payload, payload_size, k,
+                              bytes > 8 ? skel_word_at(items, 8, first + 1) : word);
         }
     }
 }
@@ -76,7 +89,8 @@ SKEL_FOR_ISAS(DEFINE_LOOPS, ~)
 typedef void conversion(const skel_item_format *, skel_range, char *);
 
 void skel_bound_codes(const skel_sort_job *job, skel_range keys, uint64_t bounds[2]) {
-    static void (*const loops[])(const skel_sort_job *, skel_range, uint64_t *) = SKEL_ISA_TABLE(bound);
+    static void (*const loops[])(const skel_sort_job *, skel_range, uint64_t *) =
+        SKEL_ISA_TABLE(bound);
     loops[skel_isa()](job, keys, bounds);
 }
 

@@ -41,7 +41,8 @@ void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage) {
     kernel->loop = fn->form == SKEL_FN_POINTER ? call_per_cell : fn->info->loop[skel_isa()];
     kernel->bound = fn->form == SKEL_FN_POINTER ? (const void *)stage : fn->bound;
     for (int k = 0; k < stage->whole_count; k++)
-        if (skel_is_replicated(stage, k)) kernel->whole[k] = skel_data_whole(fn->whole[k], &skel_cpu);
+        if (skel_is_replicated(stage, k))
+            kernel->whole[k] = skel_data_whole(fn->whole[k], &skel_cpu);
 }
 
 uintptr_t skel_kernel_kind(const skel_stage *stage) {
@@ -70,7 +71,8 @@ void skel_finish_streaming(void) {
 SKEL_FOR_ISAS(DEFINE_STREAM, ~)
 
 void skel_store_bytes(char *to, const char *from, size_t bytes, bool streams) {
-    static void (*const stream_lines[])(char *, const char *, size_t) = SKEL_ISA_TABLE(stream_lines);
+    static void (*const stream_lines[])(char *, const char *, size_t) =
+        SKEL_ISA_TABLE(stream_lines);
     const size_t head = -(uintptr_t)to % SKEL_CACHE_LINE;
     if (!streams || bytes < head + SKEL_CACHE_LINE) {
         memcpy(to, from, bytes);

@@ -19,7 +19,8 @@ static inline int64_t skel_pile_size(const skel_partition *partition, int pile) 
 }
 
 /* Pile k goes to places[k]. */
-void skel_partition_move(const skel_partition *partition, char *const *places, const char *from, size_t size);
+void skel_partition_move(const skel_partition *partition, char *const *places, const char *from,
+                         size_t size);
 void skel_partition_end(skel_partition *partition);
 
 #endif

@@ -1,4 +1,5 @@
-/* Rows of varying lengths on the CPU: computing them, and folding each. Tasks get equally many cells. */
+/* Rows of varying lengths on the CPU: computing them, and folding each. Tasks get equally many
+ * cells. */
 #include "omp/cells.h"
 #include "omp/device.h"
 #include "omp/tasks.h"
@@ -24,17 +25,21 @@ static void expand_task(const void *context, int64_t task, skel_worker worker SK
     const int64_t row_count = skel_length(e->rows.rows);
     skel_range rest = skel_slice(job->cells, task, e->task_count, 1);
     const int64_t whole_rows_end = skel_count_up_to(e->rows.ends, row_count, rest.end);
-    for (int64_t k = skel_count_up_to(e->rows.ends, row_count, rest.begin); rest.begin < rest.end;) {
+    for (int64_t k = skel_count_up_to(e->rows.ends, row_count, rest.begin);
+         rest.begin < rest.end;) {
         const skel_range row = cells_of_row(e->rows, k);
-        skel_block block = {.rows = 1, .row = e->rows.rows.begin + k, .col = rest.begin - row.begin};
-        int64_t done = block.cols = skel_lesser(skel_lesser(row.end, rest.end) - rest.begin, LONGEST_ROW);
+        skel_block block = {
+            .rows = 1, .row = e->rows.rows.begin + k, .col = rest.begin - row.begin};
+        int64_t done = block.cols =
+            skel_lesser(skel_lesser(row.end, rest.end) - rest.begin, LONGEST_ROW);
         if (stage->uses_rows && block.col == 0 && k > 0 && k < whole_rows_end) {
             block.rows = whole_rows_end - k;
             block.ends = e->rows.ends + k;
             done = e->rows.ends[whole_rows_end - 1] - rest.begin;
         }
         for (int out = 0; out < stage->output_count; out++) {
-            block.out[out] = job->out[out] + (size_t)(rest.begin - job->cells.begin) * stage->output[out]->size;
+            block.out[out] =
+                job->out[out] + (size_t)(rest.begin - job->cells.begin) * stage->output[out]->size;
             block.out_pitch[out] = 1;
         }
         if (done > 0) skel_kernel_run(&e->cells.kernel, &block);
@@ -46,7 +51,8 @@ static void expand_task(const void *context, int64_t task, skel_worker worker SK
 void skel_cpu_expand(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel_ragged rows) {
     expanding e = {.rows = rows};
     skel_evaluator_prepare(&e.cells, job, 0);
-    skel_tasks tasks = skel_tasks_for((skel_work){9 * e.cells.kind, (double)skel_length(job->cells)}, expand_task, &e);
+    skel_tasks tasks = skel_tasks_for(
+        (skel_work){9 * e.cells.kind, (double)skel_length(job->cells)}, expand_task, &e);
     e.task_count = tasks.count;
     skel_run_tasks(&tasks);
 }
@@ -65,11 +71,13 @@ static void fold_row(const folding *f, int64_t k, char *scratch) {
     const size_t size = op->type.size;
     const skel_range cells = cells_of_row(f->rows, k);
     const int64_t length = skel_length(cells);
-    const char *values = f->values + (size_t)(cells.begin - f->rows.first_cell) * size, *result = op->identity;
+    const char *values = f->values + (size_t)(cells.begin - f->rows.first_cell) * size,
+               *result = op->identity;
     char *memory = scratch + skel_tree_bytes(&f->tree);
     if (length > f->longest) return;
     if (length > f->chunk) {
-        skel_tree tree = skel_tree_number(skel_tree_for(op, (skel_rect){{{0, 1}, {0, length}}}), scratch, 0);
+        skel_tree tree =
+            skel_tree_number(skel_tree_for(op, (skel_rect){{{0, 1}, {0, length}}}), scratch, 0);
         *tree.count = 0;
         skel_tree_add_values(&tree, (skel_range){0, length}, 1, values, f->chunk, memory);
         result = tree.values;
@@ -102,8 +110,10 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
     const size_t size = op->type.size;
     for (int64_t k = first_row_of(f, task), end = first_row_of(f, task + 1); k < end; k++) {
         if (op->info && k > 0)
-            k += op->info->short_folds(f->results + (size_t)k * size, f->values + (size_t)(f->rows.ends[k - 1] - f->rows.first_cell) * size,
-                                       f->rows.ends + k, end - k);
+            k += op->info->short_folds(
+                f->results + (size_t)k * size,
+                f->values + (size_t)(f->rows.ends[k - 1] - f->rows.first_cell) * size,
+                f->rows.ends + k, end - k);
         if (k < end) fold_row(f, k, worker.scratch);
     }
 }
@@ -111,9 +121,14 @@ static void fold_task(const void *context, int64_t task, skel_worker worker) {
 void skel_cpu_fold_ragged(skel_device *device SKEL_UNUSED, const skel_op *op, const char *values,
                           skel_ragged rows, int64_t longest, char *results) {
     const int64_t count = skel_length(rows.rows), cells = rows.ends[count - 1] - rows.first_cell;
-    folding f = {.tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, longest}}}), .values = values, .rows = rows,
-                 .longest = longest, .chunk = skel_chunk_for(op->type.size), .results = results};
-    skel_tasks tasks = skel_tasks_for((skel_work){skel_op_kind(op) + 1, (double)(cells + count)}, fold_task, &f);
+    folding f = {.tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, longest}}}),
+                 .values = values,
+                 .rows = rows,
+                 .longest = longest,
+                 .chunk = skel_chunk_for(op->type.size),
+                 .results = results};
+    skel_tasks tasks =
+        skel_tasks_for((skel_work){skel_op_kind(op) + 1, (double)(cells + count)}, fold_task, &f);
     tasks.scratch_bytes = skel_tree_bytes(&f.tree) + skel_tree_scratch_bytes(&f.tree, f.chunk);
     f.task_count = tasks.count;
     skel_run_tasks(&tasks);

@@ -48,7 +48,8 @@ static void join_fours(const scanning *s, char *to, const char *from, int64_t co
     }
 }
 
-static void spread_fours(const scanning *s, char *to, const char *from, const char *carries, int64_t count) {
+static void spread_fours(const scanning *s, char *to, const char *from, const char *carries,
+                         int64_t count) {
     const skel_op *op = s->op;
     const size_t size = op->type.size;
     if (op->info) op->info->spread[skel_isa()](to, from, carries, count);
@@ -63,7 +64,8 @@ static void spread_fours(const scanning *s, char *to, const char *from, const ch
 
 /* The results before each of `count` values and after the last, from those of the level above. It
    writes up to three more. `spare` has room for four values. */
-static void spread(const scanning *s, char *to, const char *from, const char *carries, int64_t count, char *spare) {
+static void spread(const scanning *s, char *to, const char *from, const char *carries,
+                   int64_t count, char *spare) {
     const size_t size = s->op->type.size, full = (size_t)count / 4, rest = (size_t)count % 4;
     spread_fours(s, to, from, carries, count / 4);
     if (rest == 0) {
@@ -76,7 +78,8 @@ static void spread(const scanning *s, char *to, const char *from, const char *ca
 }
 
 /* Gives the results before the tile and, if `total` says that it is full, after it. */
-static void take_turn(const scanning *s, int64_t tile, const char *total, char *before, char *after) {
+static void take_turn(const scanning *s, int64_t tile, const char *total, char *before,
+                      char *after) {
     relay *r = s->relay;
     for (int spins = 0; atomic_load_explicit(&r->turn, memory_order_acquire) != tile; spins++)
         if (spins > SPINS_BEFORE_YIELDING) sched_yield();
@@ -91,11 +94,13 @@ static void take_turn(const scanning *s, int64_t tile, const char *total, char *
 static void scan_tile(const scanning *s, int64_t tile, char *room) {
     const skel_map_job *job = s->cells.job;
     const size_t size = s->op->type.size;
-    const int64_t first = tile * s->tile, length = skel_lesser(s->tile, skel_length(job->cells) - first);
+    const int64_t first = tile * s->tile,
+                  length = skel_lesser(s->tile, skel_length(job->cells) - first);
     char *spare = take_room(&room, 4, size), *carries = take_room(&room, 2, size);
     levels up = {.count = 1, .length = {length}};
-    up.values[0] = skel_values_of(&s->cells, skel_shifted((skel_range){first, first + length}, job->cells.begin),
-                                  job->stage ? take_room(&room, length, size) : NULL);
+    up.values[0] = skel_values_of(
+        &s->cells, skel_shifted((skel_range){first, first + length}, job->cells.begin),
+        job->stage ? take_room(&room, length, size) : NULL);
     for (; up.count == 1 || up.length[up.count - 1] >= 4; up.count++) {
         char *joined = take_room(&room, up.length[up.count] = up.length[up.count - 1] / 4, size);
         join_fours(s, joined, up.values[up.count - 1], up.length[up.count], spare);
@@ -110,8 +115,10 @@ static void scan_tile(const scanning *s, int64_t tile, char *room) {
     }
     for (int64_t done = 0; done < length; done += s->piece) {
         const int64_t count = skel_lesser(s->piece, length - done);
-        spread(s, room, up.values[0] + (size_t)done * size, carries + (size_t)done / 4 * size, count, spare);
-        skel_store_bytes(job->out[0] + (size_t)(first + done) * size, room + s->inclusive * size, (size_t)count * size, s->streams);
+        spread(s, room, up.values[0] + (size_t)done * size, carries + (size_t)done / 4 * size,
+               count, spare);
+        skel_store_bytes(job->out[0] + (size_t)(first + done) * size, room + s->inclusive * size,
+                         (size_t)count * size, s->streams);
     }
 }
 
@@ -132,12 +139,17 @@ void skel_cpu_scan(skel_device *device SKEL_UNUSED, const skel_map_job *job, con
     relay shared = {0};
     scanning s = {.op = op, .carry = carry, .inclusive = inclusive, .relay = &shared};
     skel_evaluator_prepare(&s.cells, job, op->type.size);
-    skel_tasks tasks = {.work = {skel_op_kind(op) + 5 * s.cells.kind, (double)cells}, .run = scan_task, .context = &s};
+    skel_tasks tasks = {.work = {skel_op_kind(op) + 5 * s.cells.kind, (double)cells},
+                        .run = scan_task,
+                        .context = &s};
     tasks.count = tasks.threads = skel_threads_for(tasks.work);
-    s.tile = power_of_four_within(skel_lesser(skel_machine.l2_bytes / 4 / size, tasks.threads > 1 ? cells / tasks.threads : INT64_MAX));
+    s.tile = power_of_four_within(skel_lesser(
+        skel_machine.l2_bytes / 4 / size, tasks.threads > 1 ? cells / tasks.threads : INT64_MAX));
     s.piece = skel_lesser(s.tile, power_of_four_within(skel_machine.l1_bytes / 8 / size));
-    s.streams = job->out[0] != job->in[0] && skel_is_worth_streaming((double)(cells * size) / tasks.threads);
-    tasks.scratch_bytes = (size_t)((2 * s.tile + s.piece + 8 * MOST_LEVELS) * size + 4 * MOST_LEVELS * SKEL_CACHE_LINE);
+    s.streams = job->out[0] != job->in[0] &&
+                skel_is_worth_streaming((double)(cells * size) / tasks.threads);
+    tasks.scratch_bytes = (size_t)((2 * s.tile + s.piece + 8 * MOST_LEVELS) * size +
+                                   4 * MOST_LEVELS * SKEL_CACHE_LINE);
     skel_memory memory;
     shared.tree = skel_tree_borrow(op, cells / s.tile + 1, &memory);
     skel_run_tasks(&tasks);

@@ -21,13 +21,16 @@ SKEL_INLINE void insert_each(size_t size, char *items, int64_t count, int low) {
         _Alignas(8) char item[16];
         char *place = items + (size_t)k * size;
         const uint64_t key = skel_item_word(size, memcpy(item, place, size)) >> low;
-        for (; place > items && skel_item_word(size, place - size) >> low > key; place -= size) memcpy(place, place - size, size);
+        for (; place > items && skel_item_word(size, place - size) >> low > key; place -= size)
+            memcpy(place, place - size, size);
         memcpy(place, item, size);
     }
 }
 
-/* Sorts by two digits of `bits` each from `shift` up, or by one, and returns where the items are. */
-SKEL_INLINE char *sort_by_digits(size_t size, char *items, char *spare, uint32_t count, int shift, int bits, int digits) {
+/* Sorts by two digits of `bits` each from `shift` up, or by one, and returns where the items are.
+ */
+SKEL_INLINE char *sort_by_digits(size_t size, char *items, char *spare, uint32_t count, int shift,
+                                 int bits, int digits) {
     uint32_t next[2][DIGITS];
     const uint32_t mask = (1U << bits) - 1;
     for (int d = 0; d < 2; d++) memset(next[d], 0, (mask + 1) * sizeof **next);
@@ -39,8 +42,10 @@ SKEL_INLINE char *sort_by_digits(size_t size, char *items, char *spare, uint32_t
     for (int d = 0; d < digits; d++, shift += bits) {
         uint32_t *const place = next[d];
         if (place[skel_item_word(size, items) >> shift & mask] == count) continue;
-        for (uint32_t digit = 0, before = 0; digit <= mask; digit++) before += place[digit], place[digit] = before - place[digit];
-        _Pragma("GCC unroll 4") for (const char *item = items, *end = items + count * size; item < end; item += size)
+        for (uint32_t digit = 0, before = 0; digit <= mask; digit++)
+            before += place[digit], place[digit] = before - place[digit];
+        _Pragma("GCC unroll 4") for (const char *item = items, *end = items + count * size;
+                                     item < end; item += size)
             memcpy(spare + place[skel_item_word(size, item) >> shift & mask]++ * size, item, size);
         char *const sorted = spare;
         spare = items;
@@ -52,10 +57,15 @@ SKEL_INLINE char *sort_by_digits(size_t size, char *items, char *spare, uint32_t
 static char *sort_in_cache(size_t size, char *items, char *spare, int64_t count, int low, int high);
 
 /* The items are in order from bit `high` up. Sorts those that tie there. */
-SKEL_INLINE void sort_ties(size_t size, char *items, char *spare, int64_t count, int low, int high) {
+SKEL_INLINE void sort_ties(size_t size, char *items, char *spare, int64_t count, int low,
+                           int high) {
     for (int64_t first = 0, end = 1; end <= count; end++) {
         char *run = items + (size_t)first * size;
-        if (end < count && (skel_item_word(size, run) ^ skel_item_word(size, items + (size_t)end * size)) >> high == 0) continue;
+        if (end < count &&
+            (skel_item_word(size, run) ^ skel_item_word(size, items + (size_t)end * size)) >>
+                    high ==
+                0)
+            continue;
         if (end - first > FEW_ITEMS) {
             const char *sorted = sort_in_cache(size, run, spare, end - first, low, high);
             if (sorted != run) memcpy(run, sorted, (size_t)(end - first) * size);
@@ -68,18 +78,23 @@ SKEL_INLINE void sort_ties(size_t size, char *items, char *spare, int64_t count,
 
 /* Sorts by the bits from `low` up to `high`, and returns which of the two buffers has the result.
    The top two digits tell nearly all items apart, so the bits below are left to the ties. */
-static SKEL_TUNED char *sort_in_cache(size_t size, char *items, char *spare, int64_t count, int low, int high) {
+static SKEL_TUNED char *sort_in_cache(size_t size, char *items, char *spare, int64_t count, int low,
+                                      int high) {
     if (high == low) return items;
     if (count <= FEW_ITEMS) {
         BY_ITEM_SIZE(insert_each, size, items, count, low);
         return items;
     }
     const int widest = (int)skel_clamp(bit_length((uint64_t)count) - 1, 5, DIGIT_BITS);
-    const int digits = high - low > widest ? 2 : 1, bits = (int)skel_lesser(skel_divide_up(high - low, digits), widest);
+    const int digits = high - low > widest ? 2 : 1,
+              bits = (int)skel_lesser(skel_divide_up(high - low, digits), widest);
     const int shift = (int)skel_greater(high - digits * bits, low);
-    char *sorted = digits == 2 ? BY_ITEM_SIZE(sort_by_digits, size, items, spare, (uint32_t)count, shift, bits, 2)
-                               : BY_ITEM_SIZE(sort_by_digits, size, items, spare, (uint32_t)count, shift, bits, 1);
-    if (shift > low) BY_ITEM_SIZE(sort_ties, size, sorted, sorted == items ? spare : items, count, low, shift);
+    char *sorted =
+        digits == 2
+            ? BY_ITEM_SIZE(sort_by_digits, size, items, spare, (uint32_t)count, shift, bits, 2)
+            : BY_ITEM_SIZE(sort_by_digits, size, items, spare, (uint32_t)count, shift, bits, 1);
+    if (shift > low)
+        BY_ITEM_SIZE(sort_ties, size, sorted, sorted == items ? spare : items, count, low, shift);
     return sorted;
 }
 
@@ -105,8 +120,10 @@ static void bound_task(const void *context, int64_t thread, skel_worker worker S
     skel_bound_codes(&d->format.job, keys_of(d, thread), d->bounds[thread]);
 }
 
-SKEL_INLINE void deal_batch(size_t size, bool only_counts, char *restrict to, int64_t *restrict places, const char *items, int64_t count, int shift) {
-    _Pragma("GCC unroll 4") for (const char *item = items, *end = items + (size_t)count * size; item < end; item += size) {
+SKEL_INLINE void deal_batch(size_t size, bool only_counts, char *restrict to,
+                            int64_t *restrict places, const char *items, int64_t count, int shift) {
+    _Pragma("GCC unroll 4") for (const char *item = items, *end = items + (size_t)count * size;
+                                 item < end; item += size) {
         const size_t place = (size_t)places[skel_item_word(size, item) >> shift]++;
         if (only_counts) continue;
         memcpy(to + place * size, item, size);
@@ -120,7 +137,8 @@ SKEL_INLINE void deal_slice(const dealing *d, int64_t thread, char *batch, bool 
     for (skel_range rest = keys_of(d, thread); rest.begin < rest.end; rest.begin += BATCH) {
         const int64_t count = skel_lesser(BATCH, skel_length(rest));
         skel_encode_items(&format, (skel_range){rest.begin, rest.begin + count}, batch);
-        BY_ITEM_SIZE(deal_batch, format.size, only_counts, d->items, d->places + thread * d->buckets, batch, count, d->shift);
+        BY_ITEM_SIZE(deal_batch, format.size, only_counts, d->items,
+                     d->places + thread * d->buckets, batch, count, d->shift);
     }
 }
 
@@ -146,14 +164,19 @@ static void finish_task(const void *context, int64_t task, skel_worker worker) {
         const skel_range keys = bucket_of(d, bucket);
         char *items = d->items + (size_t)keys.begin * f->size;
         if (skel_length(keys) <= d->most_in_cache)
-            items = sort_in_cache(f->size, items, worker.scratch, skel_length(keys), f->low_bits, d->shift);
+            items = sort_in_cache(f->size, items, worker.scratch, skel_length(keys), f->low_bits,
+                                  d->shift);
         skel_decode_items(f, keys, items);
     }
 }
 
 static void on_each_thread(const dealing *d, void (*run)(const void *, int64_t, skel_worker)) {
-    skel_run_tasks(&(skel_tasks){.work = {(uintptr_t)run, (double)skel_length(d->keys)}, .threads = d->threads, .count = d->threads,
-                                 .scratch_bytes = BATCH * d->format.size, .run = run, .context = d});
+    skel_run_tasks(&(skel_tasks){.work = {(uintptr_t)run, (double)skel_length(d->keys)},
+                                 .threads = d->threads,
+                                 .count = d->threads,
+                                 .scratch_bytes = BATCH * d->format.size,
+                                 .run = run,
+                                 .context = d});
 }
 
 /* Sets the format's least code, and returns the bit of the items above which all are equal. */
@@ -174,7 +197,8 @@ static void deal(dealing *d) {
     d->places = skel_allocate((size_t)(d->threads * d->buckets), sizeof *d->places);
     on_each_thread(d, count_task);
     for (int64_t bucket = 0, place = d->keys.begin; bucket < d->buckets; bucket++)
-        for (int64_t *count = d->places + bucket; count < d->places + d->threads * d->buckets; count += d->buckets) {
+        for (int64_t *count = d->places + bucket; count < d->places + d->threads * d->buckets;
+             count += d->buckets) {
             place += *count;
             *count = place - *count;
         }
@@ -186,15 +210,18 @@ static void sort_alone(const dealing *d, int high) {
     const int64_t count = skel_length(d->keys);
     char *items = d->items + (size_t)d->keys.begin * f->size;
     skel_encode_items(f, d->keys, items);
-    skel_memory spare = skel_memory_borrow(NULL, high > f->low_bits ? (size_t)count * f->size : 0, 1);
-    skel_decode_items(f, d->keys, sort_in_cache(f->size, items, spare.bytes, count, f->low_bits, high));
+    skel_memory spare =
+        skel_memory_borrow(NULL, high > f->low_bits ? (size_t)count * f->size : 0, 1);
+    skel_decode_items(f, d->keys,
+                      sort_in_cache(f->size, items, spare.bytes, count, f->low_bits, high));
     skel_memory_hand_back(&spare);
 }
 
 static void sort_keys(skel_item_format format, skel_range keys, char *items) {
     const int64_t count = skel_length(keys), size = (int64_t)format.size;
     const int64_t cache_bytes = skel_settings.grain ? skel_machine.l2_bytes : 4096;
-    dealing d = {.format = format, .keys = keys, .items = items, .most_in_cache = cache_bytes / size};
+    dealing d = {
+        .format = format, .keys = keys, .items = items, .most_in_cache = cache_bytes / size};
     d.threads = (int)skel_clamp(4 * count / d.most_in_cache, 1, skel_thread_limit());
     const int high = measure(&d), bits = high - format.low_bits;
     if (bits == 0 && !format.job.numbers_payload) return;
@@ -203,17 +230,23 @@ static void sort_keys(skel_item_format format, skel_range keys, char *items) {
         return;
     }
     /* Enough to leave two digits, and buckets that are well within the cache. */
-    const int wanted = (int)skel_greater(skel_log2_up(32 * count / d.most_in_cache), bits <= 32 ? bits - 2 * DIGIT_BITS : 0);
+    const int wanted = (int)skel_greater(skel_log2_up(32 * count / d.most_in_cache),
+                                         bits <= 32 ? bits - 2 * DIGIT_BITS : 0);
     const int dealt = bits <= DIGIT_BITS ? bits : (int)skel_lesser(wanted, DIGIT_BITS);
     d.shift = high - dealt;
     d.buckets = (int64_t)1 << dealt;
     deal(&d);
     d.task_count = skel_lesser(d.buckets, 64 * d.threads);
-    skel_run_tasks(&(skel_tasks){.work = {(uintptr_t)finish_task, (double)count}, .threads = d.threads, .count = d.task_count,
-                                 .scratch_bytes = (size_t)cache_bytes, .run = finish_task, .context = &d});
+    skel_run_tasks(&(skel_tasks){.work = {(uintptr_t)finish_task, (double)count},
+                                 .threads = d.threads,
+                                 .count = d.task_count,
+                                 .scratch_bytes = (size_t)cache_bytes,
+                                 .run = finish_task,
+                                 .context = &d});
     format.job.numbers_payload = false;
     for (int64_t bucket = 0; bucket < d.buckets && dealt < bits; bucket++)
-        if (skel_length(bucket_of(&d, bucket)) > d.most_in_cache) sort_keys(format, bucket_of(&d, bucket), items);
+        if (skel_length(bucket_of(&d, bucket)) > d.most_in_cache)
+            sort_keys(format, bucket_of(&d, bucket), items);
     free(d.places);
 }
 

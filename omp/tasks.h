@@ -36,8 +36,11 @@ void skel_run_tasks(const skel_tasks *tasks);
 int64_t skel_task_count(skel_work work, int threads);
 
 /* With as many threads and tasks as the work is worth, and no scratch. */
-static inline skel_tasks skel_tasks_for(skel_work work, void (*run)(const void *, int64_t, skel_worker), const void *context) {
-    skel_tasks tasks = {.work = work, .threads = skel_threads_for(work), .run = run, .context = context};
+static inline skel_tasks skel_tasks_for(skel_work work,
+                                        void (*run)(const void *, int64_t, skel_worker),
+                                        const void *context) {
+    skel_tasks tasks = {
+        .work = work, .threads = skel_threads_for(work), .run = run, .context = context};
     tasks.count = skel_task_count(work, tasks.threads);
     return tasks;
 }

@@ -10,13 +10,15 @@
 enum { CELLS_PER_PARTIAL = 8, FEWEST_ROWS = 64 };
 
 static int64_t rows_at_once(const skel_fold_program *fold, const skel_device *device) {
-    const int64_t per_row = skel_divide_up(fold->program.model->shape.cols, CELLS_PER_PARTIAL) * (int64_t)fold->op.type.size;
+    const int64_t per_row = skel_divide_up(fold->program.model->shape.cols, CELLS_PER_PARTIAL) *
+                            (int64_t)fold->op.type.size;
     return skel_greater(skel_budget(device) / per_row, FEWEST_ROWS);
 }
 
 static void fold_some(const skel_fold_program *fold, skel_device *device, const skel_map_job *job,
                       skel_range rows, bool each_row, char *results) {
-    skel_map_job piece = skel_job_for(job, skel_cells_of(fold->program.model, rows), fold->op.type.size);
+    skel_map_job piece =
+        skel_job_for(job, skel_cells_of(fold->program.model, rows), fold->op.type.size);
     piece.out[0] = results;
     device->fold_along(device, &piece, &fold->op, each_row);
 }
@@ -29,7 +31,8 @@ static void fold_rows(const skel_fold_program *fold, const skel_parts *parts, sk
         char *results = skel_data_cells(out, part, SKEL_OVERWRITE);
         const int64_t most = rows_at_once(fold, part.device);
         for (int64_t row = part.rows.begin; row < part.rows.end; row += most)
-            fold_some(fold, part.device, &job, (skel_range){row, skel_lesser(row + most, part.rows.end)}, true,
+            fold_some(fold, part.device, &job,
+                      (skel_range){row, skel_lesser(row + most, part.rows.end)}, true,
                       results + (row - part.rows.begin) * out->row_bytes);
     }
 }
@@ -40,7 +43,8 @@ typedef struct {
 } row_joiner;
 
 /* The two rows of a join are always neighbours in memory. */
-static void join_whole_rows(void *result, const void *left, const void *right SKEL_UNUSED, void *context) {
+static void join_whole_rows(void *result, const void *left, const void *right SKEL_UNUSED,
+                            void *context) {
     const row_joiner *joiner = context;
     skel_join_rows(joiner->op, result, left, 1, joiner->cols, joiner->cols);
 }
@@ -49,16 +53,21 @@ static void join_whole_rows(void *result, const void *left, const void *right SK
 static void fold_cols(const skel_fold_program *fold, const skel_parts *parts, skel_data *out) {
     const skel_shape shape = fold->program.model->shape;
     const size_t row_bytes = (size_t)shape.cols * fold->op.type.size;
-    const skel_op on_rows = {.type.size = row_bytes, .callback = join_whole_rows, .context = &(row_joiner){&fold->op, shape.cols}};
+    const skel_op on_rows = {.type.size = row_bytes,
+                             .callback = join_whole_rows,
+                             .context = &(row_joiner){&fold->op, shape.cols}};
     skel_memory memory, row = skel_memory_borrow(NULL, row_bytes, 1);
     skel_tree tree = skel_tree_borrow(&on_rows, shape.rows, &memory);
     for (const skel_part *part = parts->at; part < parts->at + parts->count; part++) {
         skel_device *device = part->device;
         skel_map_job job;
         skel_prepare_job(&fold->program, *part, &job);
-        skel_memory on_gpu = skel_is_gpu(device) ? skel_memory_borrow(device->memory, row_bytes, 1) : (skel_memory){0};
+        skel_memory on_gpu = skel_is_gpu(device) ? skel_memory_borrow(device->memory, row_bytes, 1)
+                                                 : (skel_memory){0};
         for (skel_range rest = part->rows, run; rest.begin < rest.end; rest.begin = run.end) {
-            run = (skel_range){rest.begin, rest.begin + skel_tree_next_run(&tree, rest, rows_at_once(fold, device))};
+            run = (skel_range){rest.begin,
+                               rest.begin +
+                                   skel_tree_next_run(&tree, rest, rows_at_once(fold, device))};
             fold_some(fold, device, &job, run, false, on_gpu.bytes ? on_gpu.bytes : row.bytes);
             if (on_gpu.bytes) skel_copy_now(device, row.bytes, on_gpu.bytes, row_bytes);
             skel_tree_add_subtree(&tree, run, row.bytes);
@@ -67,7 +76,8 @@ static void fold_cols(const skel_fold_program *fold, const skel_parts *parts, sk
     }
     skel_memory scratch = skel_memory_borrow(NULL, out->team->ranks > 1 ? memory.size : 0, 1);
     skel_tree_finish(&tree, 1, out->team, scratch.bytes, row.bytes);
-    skel_data_copy_in(out, (skel_part){out->team->devices->host, out->local}, row.bytes + out->local.begin * out->row_bytes);
+    skel_data_copy_in(out, (skel_part){out->team->devices->host, out->local},
+                      row.bytes + out->local.begin * out->row_bytes);
     skel_memory_hand_back(&scratch);
     skel_memory_hand_back(&memory);
     skel_memory_hand_back(&row);
@@ -81,12 +91,16 @@ static skel_data all_pairs(const skel_fn *fn) {
     for (int k = stage.whole_count - 1; k >= 0; k--) {
         const skel_arg_role role = stage.whole[k]->role;
         if (role == SKEL_ARG_WHOLE) continue;
-        skel_check_container(fn->whole[k], skel_say("the argument %s of %s", stage.whole[k]->name, stage.name).text, SKEL_READ);
-        *(role == SKEL_ARG_OF_COL ? &pairs.shape.cols : &pairs.shape.rows) = fn->whole[k]->shape.rows;
+        skel_check_container(
+            fn->whole[k], skel_say("the argument %s of %s", stage.whole[k]->name, stage.name).text,
+            SKEL_READ);
+        *(role == SKEL_ARG_OF_COL ? &pairs.shape.cols : &pairs.shape.rows) =
+            fn->whole[k]->shape.rows;
         pairs.team = fn->whole[k]->team;
     }
     if (pairs.shape.rows < 0 || pairs.shape.cols < 0)
-        skel_fail("a matrix is needed as an input, unless the function has both of_row and of_col arguments");
+        skel_fail("a matrix is needed as an input, unless the function has both of_row and of_col "
+                  "arguments");
     return pairs;
 }
 

@@ -1,8 +1,8 @@
 /* The public calls on splits. */
 #include "dist/move.h"
 #include "skel/checks.h"
-#include "skel/ready_made.h"
 #include "skel/elementwise.h"
+#include "skel/ready_made.h"
 #include <math.h>
 #include <skel/split.h>
 #include <stdlib.h>
@@ -27,10 +27,12 @@ static void balance_evenly(skel_data *data, int64_t unit) {
 skel_data *skel_array_of_shares_at(const skel_site *site, skel_type type, int64_t local_count) {
     skel_team *team = skel_enter(site);
     skel_check_element_type(&type);
-    if (!skel_agree(team, local_count >= 0 || skel_refuse("the share of rank %d, %ld, is negative", team->rank, local_count)))
+    if (!skel_agree(team, local_count >= 0 || skel_refuse("the share of rank %d, %ld, is negative",
+                                                          team->rank, local_count)))
         skel_fail("%s", skel_last_error());
     skel_split split = skel_split_by_shares(team, local_count);
-    skel_data *data = skel_data_new(team, type, (skel_shape){1, split.bounds[team->ranks], 1}, &split);
+    skel_data *data =
+        skel_data_new(team, type, (skel_shape){1, split.bounds[team->ranks], 1}, &split);
     skel_split_free(&split);
     if (!data) skel_fail("%s", skel_last_error());
     return data;
@@ -55,7 +57,8 @@ static int64_t *bounds_by_weight(skel_data *weights) {
     skel_data as_doubles = skel_temp_like(weights, skel_kinds[SKEL_DOUBLE].type);
     const skel_fn convert = skel_conversion(weights->type.kind, SKEL_DOUBLE);
     skel_map_as(&as_doubles, &convert, weights);
-    const double *mine = (const double *)skel_data_host_rows(&as_doubles, weights->local, SKEL_READ);
+    const double *mine =
+        (const double *)skel_data_host_rows(&as_doubles, weights->local, SKEL_READ);
     double *sums = skel_allocate((size_t)team->ranks + 1, sizeof *sums), my_sum = 0;
     for (int64_t k = 0; k < count; k++) my_sum += mine[k];
     team->transport->all_gather(team->comm, &my_sum, sums + 1, sizeof my_sum);
@@ -83,9 +86,12 @@ void skel_rebalance_by_at(const skel_site *site, skel_data *data, skel_data *wei
     if (weights->shape.rows != data->shape.rows)
         skel_fail("there are %ld weights for %ld rows", weights->shape.rows, data->shape.rows);
     if (!skel_is_real(weights->type.kind))
-        skel_fail("the weights must be integers, float or double, not %s", skel_say_type(&weights->type).text);
+        skel_fail("the weights must be integers, float or double, not %s",
+                  skel_say_type(&weights->type).text);
     const int64_t bad = skel_first_outside(weights, INFINITY);
-    if (bad >= 0) skel_fail("weight %ld is %g, but must be finite, and 0 or more", bad, skel_number_at(weights, bad));
+    if (bad >= 0)
+        skel_fail("weight %ld is %g, but must be finite, and 0 or more", bad,
+                  skel_number_at(weights, bad));
     int64_t *bounds = data->team->ranks > 1 ? bounds_by_weight(weights) : NULL;
     if (bounds)
         resplit_at(data, bounds, data->split.unit);

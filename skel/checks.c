@@ -26,7 +26,8 @@ void skel_check_same_team(const skel_data *a, const skel_data *b) {
 
 void skel_check_array(const skel_data *data, const char *role) {
     if (data->shape.dims != 1)
-        skel_fail("%s must be an array, not a matrix of %s", role, skel_say_shape(data->shape).text);
+        skel_fail("%s must be an array, not a matrix of %s", role,
+                  skel_say_shape(data->shape).text);
 }
 
 void skel_check_element_type(const skel_type *type) {

@@ -4,14 +4,17 @@
 #include "dist/memory.h"
 #include <stdlib.h>
 
-skel_deal skel_deal_begin(const skel_team *team, int hands_per_rank, const int32_t *hands, int64_t count) {
+skel_deal skel_deal_begin(const skel_team *team, int hands_per_rank, const int32_t *hands,
+                          int64_t count) {
     const int all = team->ranks * hands_per_rank;
-    skel_deal deal = {.team = team, .hands_per_rank = hands_per_rank,
+    skel_deal deal = {.team = team,
+                      .hands_per_rank = hands_per_rank,
                       .piles = skel_partition_begin(hands, count, all),
                       .sent = skel_allocate((size_t)all, sizeof(int64_t)),
                       .got = skel_allocate((size_t)all, sizeof(int64_t))};
     for (int hand = 0; hand < all; hand++) deal.sent[hand] = skel_pile_size(&deal.piles, hand);
-    team->transport->all_to_all(team->comm, deal.sent, deal.got, hands_per_rank * (int)sizeof(int64_t));
+    team->transport->all_to_all(team->comm, deal.sent, deal.got,
+                                hands_per_rank * (int)sizeof(int64_t));
     for (int k = 0; k < all; k++) deal.received += deal.got[k];
     return deal;
 }

@@ -15,7 +15,8 @@ typedef struct {
 } skel_deal;
 
 /* Collective. Element k goes to hands[k], which must last until skel_deal_end. */
-skel_deal skel_deal_begin(const skel_team *team, int hands_per_rank, const int32_t *hands, int64_t count);
+skel_deal skel_deal_begin(const skel_team *team, int hands_per_rank, const int32_t *hands,
+                          int64_t count);
 
 /* Collective. `to` gets hand after hand, each in the order of the ranks and of their elements. */
 void skel_deal_out(const skel_deal *deal, char *to, const char *from, size_t size);

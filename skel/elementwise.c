@@ -20,7 +20,28 @@ static void map_job(void *context SKEL_UNUSED, skel_device *device, const skel_m
     device->map(device, job);
 }
 
+static bool takes_rows_of(const skel_stage *stage, const skel_data *data) {
+    for (int k = 0; k < stage->whole_count; k++)
+        if (stage->fn->whole[k] == data && stage->whole[k]->role == SKEL_ARG_ROW_IN) return true;
+    return false;
+}
+
+/* For an output whose rows the function reads while their cells are being written. */
+static void map_beside(const skel_program *program, int k) {
+    skel_program detour;
+    memcpy(&detour, program, offsetof(skel_program, stages[1]));
+    skel_data results = skel_temp_like(program->outputs[k], program->outputs[k]->type);
+    detour.outputs[k] = &results;
+    skel_run_map(&detour);
+    skel_data_replace(program->outputs[k], &results);
+}
+
 void skel_run_map(const skel_program *program) {
+    for (int k = 0; program->stages->uses_rows && k < program->output_count; k++)
+        if (takes_rows_of(program->stages, program->outputs[k])) {
+            map_beside(program, k);
+            return;
+        }
     skel_parts parts;
     const bool streams = skel_program_parts(program, &parts);
     skel_program_replicate(program, &parts);
@@ -95,7 +116,8 @@ void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL
     skel_fold_program_finish(fold, fn, op, type);
 }
 
-void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op, const skel_type *type) {
+void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op,
+                              const skel_type *type) {
     skel_program *program = &fold->program;
     fold->op = skel_operator_for(op, type);
     program->host_only = !fold->op.info;

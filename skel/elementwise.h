@@ -20,7 +20,8 @@ void skel_fold_program_set(skel_fold_program *fold, skel_data *const inputs[SKEL
                            const skel_fn *fn, skel_op op, const skel_type *type);
 
 /* The same in two steps, after skel_program_add_inputs. */
-void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op, const skel_type *type);
+void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_op op,
+                              const skel_type *type);
 
 /* Collective. */
 void skel_run_fold(const skel_fold_program *fold, void *result);

@@ -16,22 +16,27 @@ static void set_predicate(skel_program *program, const skel_selection *selection
                           const skel_fn *keep, skel_data *const inputs[SKEL_MAX_FIELDS + 1]) {
     skel_program_begin(program);
     skel_program_add_inputs(program, inputs);
-    program->source_count = (int)skel_clamp(skel_count_inputs(keep, SKEL_MAX_FIELDS), 1, program->source_count);
+    program->source_count =
+        (int)skel_clamp(skel_count_inputs(keep, SKEL_MAX_FIELDS), 1, program->source_count);
     skel_program_set_function(program, keep, &skel_kinds[SKEL_BOOL].type);
     skel_program_check_pointwise(program);
     for (int k = 0; k < selection->count; k++)
-        if (selection->sources[k]) program->companions[program->companion_count++] = selection->sources[k];
+        if (selection->sources[k])
+            program->companions[program->companion_count++] = selection->sources[k];
 }
 
-static void pack(const marking *m, const skel_data *model, skel_data *to, skel_data *from, int64_t index_shift) {
+static void pack(const marking *m, const skel_data *model, skel_data *to, skel_data *from,
+                 int64_t index_shift) {
     int64_t first = to->local.begin;
     for (int p = 0; p < m->parts.count; first += m->kept[p++]) {
         const skel_part part = m->parts.at[p];
         if (m->kept[p] == 0) continue;
         const skel_range cells = skel_cells_of(model, part.rows);
-        skel_loan loan = skel_data_lend(to, (skel_part){part.device, {first, first + m->kept[p]}}, SKEL_OVERWRITE);
-        part.device->compact(part.device, &m->marks[p], skel_shifted(cells, index_shift), loan.cells,
-                             from ? skel_data_cells(from, part, SKEL_READ) : NULL, to->type.size);
+        skel_loan loan = skel_data_lend(to, (skel_part){part.device, {first, first + m->kept[p]}},
+                                        SKEL_OVERWRITE);
+        part.device->compact(part.device, &m->marks[p], skel_shifted(cells, index_shift),
+                             loan.cells, from ? skel_data_cells(from, part, SKEL_READ) : NULL,
+                             to->type.size);
         skel_loan_return(&loan);
     }
 }
@@ -82,15 +87,19 @@ int64_t skel_filter_at(const skel_site *site, bool gives_indices, skel_outputs o
     skel_check_container(inputs[0], "the input", SKEL_READ);
     skel_selection selection = {0};
     selection.count = skel_list_resized(outputs, inputs[0]->team, selection.outputs);
-    if (gives_indices && selection.count > 1) skel_fail("the indices go to one output, not %d", selection.count);
-    if (gives_indices) skel_check_type(selection.outputs[0], &skel_kinds[SKEL_INT64].type, "an index");
+    if (gives_indices && selection.count > 1)
+        skel_fail("the indices go to one output, not %d", selection.count);
+    if (gives_indices)
+        skel_check_type(selection.outputs[0], &skel_kinds[SKEL_INT64].type, "an index");
     for (int k = 0; k < selection.count && !gives_indices; k++) {
-        if (!inputs[k]) skel_fail("there are %d outputs, but input %d is missing", selection.count, k + 1);
+        if (!inputs[k])
+            skel_fail("there are %d outputs, but input %d is missing", selection.count, k + 1);
         skel_check_container(inputs[k], "an input", SKEL_READ);
         skel_check_type(selection.outputs[k], &inputs[k]->type, "its input");
         selection.sources[k] = inputs[k];
     }
-    const int used = (int)skel_greater(selection.count, skel_count_inputs(&call->fn, SKEL_MAX_FIELDS));
+    const int used =
+        (int)skel_greater(selection.count, skel_count_inputs(&call->fn, SKEL_MAX_FIELDS));
     if (used < SKEL_MAX_FIELDS && inputs[used])
         skel_fail("input %d has no output, and the function does not take it", used + 1);
     return skel_run_filter(&selection, &call->fn, inputs);

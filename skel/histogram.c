@@ -33,7 +33,8 @@ int64_t skel_histogram_at(const skel_site *site, skel_data *counts, const skel_m
 
     const skel_team *team = counts->team;
     tally t = {.size = type->size, .bins = skel_cell_count(counts)};
-    skel_memory memory = skel_memory_borrow(NULL, (size_t)t.bins * sizeof *t.counts, team->ranks_on_node);
+    skel_memory memory =
+        skel_memory_borrow(NULL, (size_t)t.bins * sizeof *t.counts, team->ranks_on_node);
     t.counts = memset(memory.bytes, 0, memory.size);
     skel_for_each_job(&program, &parts, streams, count_job, &t);
     team->transport->add_up(team->comm, t.counts, (size_t)t.bins);

@@ -16,18 +16,24 @@ static skel_loan lend_to_read(skel_data *data, skel_device *device, const skel_d
 }
 
 /* `slots` are as in skel_routes, and `fetched` has the wanted elements. */
-static void take_here(skel_data *out, skel_data *source, skel_data *slots, const skel_memory *fetched) {
+static void take_here(skel_data *out, skel_data *source, skel_data *slots,
+                      const skel_memory *fetched) {
     skel_parts parts;
     skel_data_parts(out, out->is_streamed || source->is_streamed || slots->is_streamed, &parts);
     skel_loan sources[SKEL_MAX_PARTS];
-    for (int p = 0; p < parts.count; p++) sources[p] = lend_to_read(source, parts.at[p].device, out);
+    for (int p = 0; p < parts.count; p++)
+        sources[p] = lend_to_read(source, parts.at[p].device, out);
     for (int p = parts.count - 1; p >= 0; p--) {
         const skel_part part = parts.at[p];
         skel_memory others = {0};
-        if (skel_is_gpu(part.device) && fetched->size) others = skel_upload(part.device, fetched->bytes, fetched->size);
-        skel_index_job job = {.from = sources[p].cells, .others = others.bytes ? others.bytes : fetched->bytes,
-                              .size = out->type.size, .indices = skel_data_cells(slots, part, SKEL_READ),
-                              .index_size = slots->type.size, .count = skel_length(skel_cells_of(out, part.rows))};
+        if (skel_is_gpu(part.device) && fetched->size)
+            others = skel_upload(part.device, fetched->bytes, fetched->size);
+        skel_index_job job = {.from = sources[p].cells,
+                              .others = others.bytes ? others.bytes : fetched->bytes,
+                              .size = out->type.size,
+                              .indices = skel_data_cells(slots, part, SKEL_READ),
+                              .index_size = slots->type.size,
+                              .count = skel_length(skel_cells_of(out, part.rows))};
         job.to = skel_data_cells(out, part, SKEL_OVERWRITE);
         part.device->take(part.device, &job);
         skel_memory_hand_back(&others);
@@ -62,7 +68,8 @@ void skel_take_at(const skel_site *site, skel_data *out, skel_data *source, skel
     skel_routes_free(&routes);
 }
 
-void skel_take_planned_at(const skel_site *site, skel_data *out, skel_data *source, skel_plan *plan) {
+void skel_take_planned_at(const skel_site *site, skel_data *out, skel_data *source,
+                          skel_plan *plan) {
     skel_enter(site);
     skel_check_plan(plan, source);
     prepare_take(out, source, skel_plan_indices(plan));
@@ -85,9 +92,12 @@ static void put_here(skel_data *target, skel_data *indices, skel_data *values) {
     }
     for (int p = parts.count - 1; p >= 0; p--) {
         const skel_part part = parts.at[p];
-        const skel_index_job job = {.to = skel_data_cells(target, part, SKEL_MODIFY), .from = what[p].cells,
-                                    .size = target->type.size, .indices = where[p].cells,
-                                    .index_size = indices->type.size, .count = count};
+        const skel_index_job job = {.to = skel_data_cells(target, part, SKEL_MODIFY),
+                                    .from = what[p].cells,
+                                    .size = target->type.size,
+                                    .indices = where[p].cells,
+                                    .index_size = indices->type.size,
+                                    .count = count};
         part.device->put(part.device, &job, skel_cells_of(target, part.rows));
         skel_loan_return(&where[p]);
         skel_loan_return(&what[p]);
@@ -104,7 +114,8 @@ static void put_through_owners(skel_data *target, skel_data *indices, skel_data 
         const int64_t index = skel_index_at(given, indices->type.size, k);
         int owner = 0;
         for (int span = team->ranks; span > 1; span -= span / 2)
-            owner += -(int)(index >= target->split.bounds[owner + span / 2] * target->shape.cols) & span / 2;
+            owner += -(int)(index >= target->split.bounds[owner + span / 2] * target->shape.cols) &
+                     span / 2;
         owners[k] = owner;
     }
     skel_deal deal = skel_deal_begin(team, 1, owners, count);

@@ -15,11 +15,14 @@ static void check_keys(const skel_data *keys) {
 }
 
 /* Keeps the elements whose key is not also `distance` places before them; after, if negative. */
-static int64_t keep_edges_of_runs(const skel_selection *selection, skel_data *keys, int64_t distance) {
+static int64_t keep_edges_of_runs(const skel_selection *selection, skel_data *keys,
+                                  int64_t distance) {
     skel_data others = skel_temp_like(keys, keys->type);
     skel_data_move(&others, keys, distance);
-    const skel_fn is_edge = skel_differs(keys->type.kind, skel_shifted((skel_range){0, keys->shape.rows}, distance));
-    const int64_t kept = skel_run_filter(selection, &is_edge, (skel_data *[SKEL_MAX_FIELDS + 1]){keys, &others});
+    const skel_fn is_edge =
+        skel_differs(keys->type.kind, skel_shifted((skel_range){0, keys->shape.rows}, distance));
+    const int64_t kept =
+        skel_run_filter(selection, &is_edge, (skel_data * [SKEL_MAX_FIELDS + 1]){keys, &others});
     skel_temp_discard(&others);
     return kept;
 }
@@ -31,7 +34,8 @@ int64_t skel_top_k_at(const skel_site *site, int64_t k, const skel_group_of_data
     memcpy(all.outputs, all.sources, sizeof all.outputs);
     if (k < 0) skel_fail("k is %ld, but must not be negative", k);
     if (all.count < 2) skel_fail("the keys need scores");
-    skel_data *keys = all.sources[0], *scores = all.sources[1], *by_score[SKEL_MAX_FIELDS] = {scores, keys};
+    skel_data *keys = all.sources[0], *scores = all.sources[1],
+              *by_score[SKEL_MAX_FIELDS] = {scores, keys};
     check_keys(keys);
     memcpy(by_score + 2, all.sources + 2, sizeof by_score - 2 * sizeof(skel_data *));
     skel_run_sort(by_score, all.count, skel_order_of(&scores->type, true, "the scores"));
@@ -51,12 +55,14 @@ int64_t skel_fold_by_key_at(const skel_site *site, skel_data *out_keys, skel_dat
     skel_list_resized(skel_several_outputs(skel_fields(out_keys, out_values)), keys->team, outputs);
     skel_check_type(out_keys, &keys->type, "a key");
     skel_fold_program fold;
-    skel_fold_program_set(&fold, (skel_data *[SKEL_MAX_FIELDS + 1]){values}, &(skel_fn){0}, op, &out_values->type);
+    skel_fold_program_set(&fold, (skel_data * [SKEL_MAX_FIELDS + 1]){values}, &(skel_fn){0}, op,
+                          &out_values->type);
 
     const skel_shape none = {1, 0, 1};
     skel_data ends = skel_temp(keys->team, skel_kinds[SKEL_INT64].type, none, NULL),
               run_keys = skel_temp(keys->team, keys->type, none, NULL);
-    const int64_t runs = keep_edges_of_runs(&(skel_selection){2, {&ends, &run_keys}, {NULL, keys}, 1}, keys, -1);
+    const int64_t runs =
+        keep_edges_of_runs(&(skel_selection){2, {&ends, &run_keys}, {NULL, keys}, 1}, keys, -1);
     skel_data folds = skel_temp_like(&ends, out_values->type);
     skel_run_segments(&folds, &ends, &fold);
     skel_data_replace(out_keys, &run_keys);

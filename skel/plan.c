@@ -28,7 +28,8 @@ skel_plan *skel_plan_at(const skel_site *site, skel_data *model, skel_data *indi
     skel_check_container(model, "the model", 0);
     skel_check_indices(indices, model);
     skel_plan *plan = skel_allocate(1, sizeof *plan);
-    *plan = (skel_plan){.shape = model->shape, .indices = skel_temp_like(indices, indices->type), .next = plans};
+    *plan = (skel_plan){
+        .shape = model->shape, .indices = skel_temp_like(indices, indices->type), .next = plans};
     skel_data_move(&plan->indices, indices, 0);
     if (model->team->ranks > 1) skel_plan_routes(plan, model);
     return plans = plan;
@@ -83,7 +84,8 @@ skel_data *skel_plan_indices(skel_plan *plan) { return &plan->indices; }
 
 skel_routes *skel_plan_routes(skel_plan *plan, const skel_data *source) {
     skel_routes *routes = &plan->routes;
-    if (routes->wanted && routes->source_age == source->split.age && routes->index_age == plan->indices.split.age)
+    if (routes->wanted && routes->source_age == source->split.age &&
+        routes->index_age == plan->indices.split.age)
         return routes;
     skel_routes_free(routes);
     *routes = skel_routes_new(source, &plan->indices);
@@ -95,16 +97,24 @@ skel_data *skel_named_at(const skel_site *site, skel_data *source, skel_plan *pl
     skel_check_plan(plan, source);
     for (naming **link = &plan->namings; *link;) {
         naming *known = *link;
-        if (known->source == source && skel_same_type(&known->handle.type, &source->type)) return &known->handle;
+        if (known->source == source && skel_same_type(&known->handle.type, &source->type))
+            return &known->handle;
         if (known->source->alive)
             link = &known->next;
         else
             drop_naming(link);
     }
     naming *made = skel_allocate(1, sizeof *made);
-    *made = (naming){{.alive = true, .team = source->team, .type = source->type, .shape = source->shape,
-                      .row_bytes = source->row_bytes, .uses_replica = true, .naming = made},
-                     source, plan, plan->namings};
+    *made = (naming){{.alive = true,
+                      .team = source->team,
+                      .type = source->type,
+                      .shape = source->shape,
+                      .row_bytes = source->row_bytes,
+                      .uses_replica = true,
+                      .naming = made},
+                     source,
+                     plan,
+                     plan->namings};
     plan->namings = made;
     return &made->handle;
 }
@@ -128,7 +138,8 @@ void skel_bring_named(skel_data *named, const skel_data *readers, bool snapshot)
         named->stands_for = source;
         return;
     }
-    if (plan->indices.split.age != readers->split.age) skel_data_resplit(&plan->indices, &readers->split);
+    if (plan->indices.split.age != readers->split.age)
+        skel_data_resplit(&plan->indices, &readers->split);
     const skel_routes *routes = skel_plan_routes(plan, source);
     skel_data_make_replica(named);
     skel_device *host = team->devices->host;
@@ -136,9 +147,13 @@ void skel_bring_named(skel_data *named, const skel_data *readers, bool snapshot)
                        named->replica.bytes + source->local.begin * source->row_bytes);
     skel_memory fetched = skel_routes_fetch(routes, source);
     if (fetched.size > 0)
-        host->put(host, &(skel_index_job){.to = named->replica.bytes, .from = fetched.bytes, .size = source->type.size,
-                                          .indices = (const char *)routes->wanted, .index_size = sizeof *routes->wanted,
-                                          .count = routes->wanted_of[team->ranks]},
+        host->put(host,
+                  &(skel_index_job){.to = named->replica.bytes,
+                                    .from = fetched.bytes,
+                                    .size = source->type.size,
+                                    .indices = (const char *)routes->wanted,
+                                    .index_size = sizeof *routes->wanted,
+                                    .count = routes->wanted_of[team->ranks]},
                   (skel_range){0, skel_cell_count(source)});
     skel_memory_hand_back(&fetched);
     named->replica_changes++;

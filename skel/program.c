@@ -34,7 +34,8 @@ static int list_outputs(skel_outputs outputs, skel_data *list[SKEL_MAX_FIELDS]) 
         list[k] = outputs.several ? outputs.several[k] : outputs.one;
         skel_check_container(list[k], output_roles[k], SKEL_OVERWRITE);
         for (int earlier = 0; earlier < k; earlier++)
-            if (list[earlier] == list[k]) skel_fail("the same container is given twice as an output");
+            if (list[earlier] == list[k])
+                skel_fail("the same container is given twice as an output");
     }
     return count;
 }
@@ -44,7 +45,8 @@ void skel_program_set_outputs(skel_program *program, skel_outputs outputs) {
     for (int k = 0; k < program->output_count; k++) admit(program, program->outputs[k]);
 }
 
-int skel_list_resized(skel_outputs outputs, const skel_team *team, skel_data *list[SKEL_MAX_FIELDS]) {
+int skel_list_resized(skel_outputs outputs, const skel_team *team,
+                      skel_data *list[SKEL_MAX_FIELDS]) {
     const int count = list_outputs(outputs, list);
     for (int k = 0; k < count; k++) {
         skel_check_array(list[k], output_roles[k]);
@@ -72,17 +74,23 @@ static void check_goes_with_cells(const skel_program *program, const skel_stage 
     const skel_arg *arg = stage->whole[k];
     const skel_data *data = stage->fn->whole[k];
     const skel_shape shape = program->model->shape;
-    const bool is_array = shape.dims == 1 && !program->is_ragged, per_col = arg->role == SKEL_ARG_OF_COL;
+    const bool is_array = shape.dims == 1 && !program->is_ragged,
+               per_col = arg->role == SKEL_ARG_OF_COL;
     const int dims = arg->role >= SKEL_ARG_ROW_IN ? 2 : 1;
-    if (per_col && is_array) skel_fail("%s has an of_col argument, but the container is an array", stage->name);
+    if (per_col && is_array)
+        skel_fail("%s has an of_col argument, but the container is an array", stage->name);
+    if (per_col && program->is_ragged)
+        skel_fail("%s has an of_col argument, which an expansion cannot give", stage->name);
     if (data->shape.dims != dims || data->shape.rows != (per_col ? shape.cols : shape.rows))
-        skel_fail("shapes differ: the argument %s of %s is %s, but must be %s with %ld %s", arg->name, stage->name,
-                  skel_say_shape(data->shape).text, dims == 1 ? "an array" : "a matrix",
-                  per_col ? shape.cols : shape.rows, dims == 1 ? "elements" : "rows");
-    bool is_written = dims == 2 && skel_program_writes(program, data);
-    for (int other = 0; other < stage->whole_count; other++)
-        is_written |= other != k && stage->fn->whole[other] == data && dims == 2 && stage->whole[other]->role == SKEL_ARG_ROW_OUT;
-    if (is_written) skel_fail("the argument %s of %s is a matrix that the call also writes", arg->name, stage->name);
+        skel_fail("shapes differ: the argument %s of %s is %s, but must be %s with %ld %s",
+                  arg->name, stage->name, skel_say_shape(data->shape).text,
+                  dims == 1 ? "an array" : "a matrix", per_col ? shape.cols : shape.rows,
+                  dims == 1 ? "elements" : "rows");
+    for (int other = 0; other < stage->whole_count && dims == 2; other++)
+        if (other != k && stage->fn->whole[other] == data &&
+            stage->whole[other]->role == SKEL_ARG_ROW_OUT)
+            skel_fail("the argument %s of %s is a matrix that the call also writes", arg->name,
+                      stage->name);
 }
 
 static void check_whole(const skel_program *program, const skel_stage *stage, int k) {
@@ -95,7 +103,8 @@ static void check_whole(const skel_program *program, const skel_stage *stage, in
     }
     if (!data->alive || data->views || data->naming || !skel_same_type(&data->type, &arg->type)) {
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
-        skel_check_container(data, role.text, arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
+        skel_check_container(data, role.text,
+                             arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
         skel_check_type(data, &arg->type, role.text);
     }
     if (data->team != program->model->team)
@@ -105,11 +114,13 @@ static void check_whole(const skel_program *program, const skel_stage *stage, in
 
 static void check_single(const skel_program *program, const skel_stage *stage) {
     if (program->model->shape.dims != 1)
-        skel_fail("%s has a work or row_out argument, which only a map over arrays allows", stage->name);
+        skel_fail("%s has a work or row_out argument, which only a map over arrays allows",
+                  stage->name);
     if (!stage->work) return;
     const int64_t length = skel_work_length(stage);
     if (length < 0 || (double)length * (double)stage->work->type.size > skel_node_capacity())
-        skel_fail("the length of the work argument %s of %s is %ld, which is %s", stage->work->name, stage->name, length,
+        skel_fail("the length of the work argument %s of %s is %ld, which is %s", stage->work->name,
+                  stage->name, length,
                   length < 0 ? "negative" : "more than the node's memory holds");
 }
 
@@ -232,7 +243,8 @@ void skel_check_results(const skel_stage *stage, skel_data *const *outputs, int 
     for (int k = 0; k < count; k++)
         if (!skel_same_type(stage->output[k], &outputs[k]->type))
             skel_fail("types differ: %s gives %s, but %s holds %s", stage->name,
-                      skel_say_type(stage->output[k]).text, output_roles[k], skel_say_type(&outputs[k]->type).text);
+                      skel_say_type(stage->output[k]).text, output_roles[k],
+                      skel_say_type(&outputs[k]->type).text);
 }
 
 static void connect_outputs(const skel_program *program, const skel_type *folded) {
@@ -271,8 +283,11 @@ int skel_count_inputs(const skel_fn *fn, int otherwise) {
     return stage.input_count;
 }
 
-const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn, const skel_type *otherwise) {
-    return fn->form == SKEL_FN_NONE ? &program->model->type : fn->form == SKEL_FN_MACRO ? &fn->info->result : otherwise;
+const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn,
+                                const skel_type *otherwise) {
+    return fn->form == SKEL_FN_NONE    ? &program->model->type
+           : fn->form == SKEL_FN_MACRO ? &fn->info->result
+                                       : otherwise;
 }
 
 void skel_program_check_pointwise(const skel_program *program) {
@@ -280,8 +295,9 @@ void skel_program_check_pointwise(const skel_program *program) {
         skel_fail("the call takes one function, not a chain; store the chain's result first");
     if (program->stage_count &&
         (skel_reads_neighbours(program->stages->radius) || program->stages->is_taps))
-        skel_fail("%s reads neighbours, which the call cannot; store its result with skel_stencil first",
-                  program->stages->name);
+        skel_fail(
+            "%s reads neighbours, which the call cannot; store its result with skel_stencil first",
+            program->stages->name);
 }
 
 static void check_sweepable(const skel_stage *stage) {
@@ -289,7 +305,8 @@ static void check_sweepable(const skel_stage *stage) {
     for (int k = 0; k < stage->whole_count; k++) is_named |= stage->fn->whole[k]->naming != NULL;
     if (stage->uses_rows || stage->uses_cols || stage->is_single || is_named)
         skel_fail("%s has an of_row, of_col, row, row_out, work or skel_named argument, which a "
-                  "stencil, chain or iteration cannot give", stage->name);
+                  "stencil, chain or iteration cannot give",
+                  stage->name);
 }
 
 void skel_program_check_sweepable(const skel_program *program) {

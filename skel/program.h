@@ -57,8 +57,10 @@ void skel_program_add_helper(skel_program *program, const skel_stage *stage);
 /* How many inputs a function takes: none if it is absent, and `otherwise` if it does not say. */
 int skel_count_inputs(const skel_fn *fn, int otherwise);
 
-/* What a function gives: the model's elements if it is absent, and `otherwise` if it does not say. */
-const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn, const skel_type *otherwise);
+/* What a function gives: the model's elements if it is absent, and `otherwise` if it does not say.
+ */
+const skel_type *skel_result_of(const skel_program *program, const skel_fn *fn,
+                                const skel_type *otherwise);
 
 /* The function, if any, must not be a chain or read neighbours. */
 void skel_program_check_pointwise(const skel_program *program);
@@ -69,10 +71,12 @@ void skel_program_check_sweepable(const skel_program *program);
 void skel_check_results(const skel_stage *stage, skel_data *const *outputs, int count);
 
 /* Lists and counts outputs that may have any length. They must be distinct arrays of the team. */
-int skel_list_resized(skel_outputs outputs, const skel_team *team, skel_data *list[SKEL_MAX_FIELDS]);
+int skel_list_resized(skel_outputs outputs, const skel_team *team,
+                      skel_data *list[SKEL_MAX_FIELDS]);
 
 /* Collective. Gives the containers one split, and lists the parts to compute. If some are streamed,
-   those are the CPU's, and the result says whether skel_stream can take them through a GPU instead. */
+   those are the CPU's, and the result says whether skel_stream can take them through a GPU instead.
+ */
 bool skel_program_parts(const skel_program *program, skel_parts *parts);
 
 /* Collective. Brings the `whole` arguments to the parts' devices on every rank. */

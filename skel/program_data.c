@@ -64,7 +64,8 @@ bool skel_program_parts(const skel_program *program, skel_parts *parts) {
 
     bool is_streamed = false;
     for (int k = 0; k < count; k++) is_streamed |= list[k]->is_streamed;
-    if (!program->model->host.bytes) program->model->split = list[0]->split; /* it has only a shape */
+    if (!program->model->host.bytes)
+        program->model->split = list[0]->split; /* it has only a shape */
     skel_data_parts(list[0], program->host_only || is_streamed, parts);
     if (skel_cell_count(program->model) == 0) parts->count = 0;
     return is_streamed && !program->host_only && !(stage && stage->uses_rows) && parts->count > 0;
@@ -75,7 +76,8 @@ void skel_program_replicate(const skel_program *program, const skel_parts *parts
     for (int k = 0; (b = binding_number(program, k)).data; k++) {
         if (!skel_is_replicated(b.stage, b.number)) continue;
         if (b.data->naming)
-            skel_bring_named(b.data, program->model, writes_in_any_way(program, skel_named_source(b.data)));
+            skel_bring_named(b.data, program->model,
+                             writes_in_any_way(program, skel_named_source(b.data)));
         else
             skel_data_replicate(b.data, writes_in_any_way(program, b.data));
         for (int p = 0; p < parts->count; p++) skel_data_whole(b.data, parts->at[p].device);
@@ -91,7 +93,8 @@ void skel_begin_job(const skel_program *program, skel_part part, skel_map_job *j
     job->grid_cols = stage && stage->uses_rows ? shape.cols : skel_grid_of(shape).cols.end;
     job->cells = skel_cells_of(program->model, part.rows);
     for (int k = 0; stage && k < stage->whole_count; k++)
-        if (skel_is_replicated(stage, k)) job->whole[k] = skel_data_whole(stage->fn->whole[k], part.device);
+        if (skel_is_replicated(stage, k))
+            job->whole[k] = skel_data_whole(stage->fn->whole[k], part.device);
 }
 
 void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job *job) {
@@ -104,8 +107,8 @@ void skel_prepare_job(const skel_program *program, skel_part part, skel_map_job 
         skel_data *data = stage->fn->whole[k];
         const bool writes = stage->whole[k]->role == SKEL_ARG_ROW_OUT;
         job->whole[k] = (skel_whole){
-            data->row_bytes ? skel_data_cells(data, part, writes ? SKEL_MODIFY : SKEL_READ) : NULL, 1,
-            data->shape.cols, part.rows.begin};
+            data->row_bytes ? skel_data_cells(data, part, writes ? SKEL_MODIFY : SKEL_READ) : NULL,
+            1, data->shape.cols, part.rows.begin};
     }
     for (int k = 0; k < program->output_count; k++)
         job->out[k] = skel_data_cells(program->outputs[k], part, SKEL_OVERWRITE);

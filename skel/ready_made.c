@@ -111,20 +111,23 @@ skel_fn skel_distance(skel_kind kind) {
 }
 
 skel_fn skel_conversion(skel_kind from, skel_kind to) {
-    static skel_fn (*const others[SKEL_KIND_COUNT][SKEL_KIND_COUNT])(void) = {FOR_OTHER_CONVERSIONS(WIDENING)};
+    static skel_fn (*const others[SKEL_KIND_COUNT][SKEL_KIND_COUNT])(void) = {
+        FOR_OTHER_CONVERSIONS(WIDENING)};
     skel_fn conversion;
     return skel_widening(from, to, &conversion) ? conversion : others[from][to]();
 }
 
 skel_fn skel_differs(skel_kind kind, skel_range compared) {
-    static skel_fn (*const comparisons[SKEL_KIND_COUNT])(int64_t, int64_t) = {FOR_INTEGERS(DIFFERS)};
+    static skel_fn (*const comparisons[SKEL_KIND_COUNT])(int64_t,
+                                                         int64_t) = {FOR_INTEGERS(DIFFERS)};
     return comparisons[kind](compared.begin, compared.end);
 }
 
 int64_t skel_first_outside(skel_data *data, double limit) {
     static skel_fn (*const tests[SKEL_KIND_COUNT])(double) = {FOR_REALS(INDEX_IF_OUTSIDE)};
     int64_t first;
-    skel_fold_as(&first, SKEL_INT64, skel_min, &(skel_mapping){tests[data->type.kind](limit), .input0 = data});
+    skel_fold_as(&first, SKEL_INT64, skel_min,
+                 &(skel_mapping){tests[data->type.kind](limit), .input0 = data});
     return first == INT64_MAX ? -1 : first;
 }
 

@@ -11,8 +11,9 @@ void skel_check_indices(skel_data *indices, const skel_data *container) {
     skel_check_index_type(&indices->type, "the indices");
     const int64_t bad = skel_first_outside(indices, (double)skel_cell_count(container));
     if (bad >= 0)
-        skel_fail("the index at position %ld is %.0f, which is outside the container's %ld elements",
-                  bad, skel_number_at(indices, bad), skel_cell_count(container));
+        skel_fail(
+            "the index at position %ld is %.0f, which is outside the container's %ld elements", bad,
+            skel_number_at(indices, bad), skel_cell_count(container));
 }
 
 /* Sets the slots, and lists the indices that other ranks have, each once. Returns how many. */
@@ -32,9 +33,13 @@ static int64_t list_wanted(skel_routes *routes, skel_range own, skel_data *indic
         next += (index < own.begin) | (index >= own.end);
     }
     skel_device *host = indices->team->devices->host;
-    host->sort(host, &(skel_sort_job){.keys = (char *)wanted, .payload = (char *)positions,
-                                      .key_size = sizeof *wanted, .payload_size = sizeof *positions,
-                                      .order = skel_order_of(&skel_kinds[SKEL_INT64].type, false, ""), .count = foreign});
+    host->sort(host,
+               &(skel_sort_job){.keys = (char *)wanted,
+                                .payload = (char *)positions,
+                                .key_size = sizeof *wanted,
+                                .payload_size = sizeof *positions,
+                                .order = skel_order_of(&skel_kinds[SKEL_INT64].type, false, ""),
+                                .count = foreign});
     for (int64_t k = 0; k < foreign; k++) {
         if (distinct == 0 || wanted[k] != wanted[distinct - 1]) wanted[distinct++] = wanted[k];
         skel_set_word(slots, size, positions[k], ~(uint64_t)(distinct - 1));
@@ -52,8 +57,9 @@ static void swap_stretches(const skel_team *team, char *outgoing, const int64_t 
         for (int sends = 0; sends < 2; sends++) {
             const int64_t *start = (sends ? out_starts : in_starts) + rank;
             if (start[1] > start[0])
-                messages[count++] = (skel_message){rank, sends, (sends ? outgoing : incoming) + (size_t)start[0] * size,
-                                                   (size_t)(start[1] - start[0]) * size};
+                messages[count++] = (skel_message){
+                    rank, sends, (sends ? outgoing : incoming) + (size_t)start[0] * size,
+                    (size_t)(start[1] - start[0]) * size};
         }
     skel_team_exchange(team, messages, count);
     free(messages);
@@ -62,7 +68,8 @@ static void swap_stretches(const skel_team *team, char *outgoing, const int64_t 
 skel_routes skel_routes_new(const skel_data *source, skel_data *indices) {
     const skel_team *team = source->team;
     const size_t ranks = (size_t)team->ranks;
-    skel_routes routes = {.source_age = source->split.age, .index_age = indices->split.age,
+    skel_routes routes = {.source_age = source->split.age,
+                          .index_age = indices->split.age,
                           .wanted_of = skel_allocate(ranks + 1, sizeof(int64_t)),
                           .served_to = skel_allocate(ranks + 1, sizeof(int64_t)),
                           .slots = skel_temp_like(indices, indices->type)};
@@ -76,9 +83,11 @@ skel_routes skel_routes_new(const skel_data *source, skel_data *indices) {
     }
     team->transport->all_to_all(team->comm, counts, routes.served_to + 1, sizeof *counts);
     free(counts);
-    for (size_t rank = 0; rank < ranks; rank++) routes.served_to[rank + 1] += routes.served_to[rank];
+    for (size_t rank = 0; rank < ranks; rank++)
+        routes.served_to[rank + 1] += routes.served_to[rank];
     routes.served = skel_allocate((size_t)routes.served_to[ranks], sizeof *routes.served);
-    swap_stretches(team, (char *)routes.wanted, routes.wanted_of, (char *)routes.served, routes.served_to, sizeof(int64_t));
+    swap_stretches(team, (char *)routes.wanted, routes.wanted_of, (char *)routes.served,
+                   routes.served_to, sizeof(int64_t));
     for (int64_t k = 0; k < routes.served_to[ranks]; k++) routes.served[k] -= own.begin;
     return routes;
 }
@@ -94,14 +103,18 @@ void skel_routes_free(skel_routes *routes) {
 }
 
 /* If one GPU has all of the rank's rows, only the elements that are asked for leave it. */
-static void collect_served(const skel_routes *routes, skel_data *source, const skel_memory *outbox) {
+static void collect_served(const skel_routes *routes, skel_data *source,
+                           const skel_memory *outbox) {
     skel_parts parts;
     skel_data_parts(source, false, &parts);
     if (parts.count > 1) skel_data_parts(source, true, &parts);
     skel_device *device = parts.at->device;
-    skel_index_job job = {.to = outbox->bytes, .from = skel_data_cells(source, *parts.at, SKEL_READ),
-                          .size = source->type.size, .indices = (const char *)routes->served,
-                          .index_size = sizeof *routes->served, .count = routes->served_to[source->team->ranks]};
+    skel_index_job job = {.to = outbox->bytes,
+                          .from = skel_data_cells(source, *parts.at, SKEL_READ),
+                          .size = source->type.size,
+                          .indices = (const char *)routes->served,
+                          .index_size = sizeof *routes->served,
+                          .count = routes->served_to[source->team->ranks]};
     if (!skel_is_gpu(device)) {
         device->take(device, &job);
         return;

@@ -7,7 +7,8 @@
 /* For one split of the source and one of the indices. */
 typedef struct {
     int64_t source_age, index_age;
-    int64_t *wanted, *served;  /* rising flat indices by rank; those served count from this rank's first */
+    int64_t *wanted,
+        *served; /* rising flat indices by rank; those served count from this rank's first */
     int64_t *wanted_of, *served_to; /* where each rank's begin, and then the total */
     skel_data slots; /* the indices, but counted from this rank's first cell, or ~k for wanted[k] */
 } skel_routes;

@@ -125,7 +125,8 @@ int64_t skel_capacity_at(const skel_site *site) {
     const skel_team *team = skel_enter(site);
     int64_t bytes = (int64_t)skel_node_capacity() / team->ranks_on_node;
     for (int k = 0; k < team->devices->gpu_count; k++)
-        bytes = skel_lesser(bytes, (int64_t)team->devices->gpus[k]->memory_bytes * team->devices->gpu_count);
+        bytes = skel_lesser(bytes, (int64_t)team->devices->gpus[k]->memory_bytes *
+                                       team->devices->gpu_count);
     return skel_team_reduce(team, bytes, SKEL_REDUCE_MIN);
 }
 

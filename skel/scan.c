@@ -6,7 +6,8 @@
 #include <skel/irregular.h>
 #include <string.h>
 
-/* A tree that goes on past the cells, so that the last of them are not taken for a whole subtree. */
+/* A tree that goes on past the cells, so that the last of them are not taken for a whole subtree.
+ */
 static skel_tree open_tree(const skel_op *op, const skel_data *model) {
     return skel_tree_for(op, (skel_rect){{{0, 1}, {0, skel_cell_count(model) + 1}}});
 }
@@ -27,7 +28,8 @@ static void scan_part(skel_data *out, skel_device *device, const skel_map_job *j
         skel_tree_prefix(before, op->identity, carry.bytes);
         /* A subtree's last cell may complete a larger one, of which the device knows nothing. */
         if (inclusive)
-            skel_data_write_element(out, (run.end - 1) / out->shape.cols, (run.end - 1) % out->shape.cols, carry.bytes);
+            skel_data_write_element(out, (run.end - 1) / out->shape.cols,
+                                    (run.end - 1) % out->shape.cols, carry.bytes);
     }
     skel_memory_hand_back(&carry);
 }
@@ -40,7 +42,8 @@ static void scan_in_parts(const skel_fold_program *scan, const skel_parts *parts
     const size_t bytes = skel_tree_bytes(&kind);
 
     /* A tree for each part, then for this rank, then for each rank. */
-    skel_memory trees = skel_memory_borrow(NULL, (size_t)(parts->count + 1 + team->ranks) * bytes, 1);
+    skel_memory trees =
+        skel_memory_borrow(NULL, (size_t)(parts->count + 1 + team->ranks) * bytes, 1);
     char *of_ranks = trees.bytes + (size_t)(parts->count + 1) * bytes;
     skel_tree own[SKEL_MAX_PARTS], total = skel_tree_number(kind, trees.bytes, parts->count);
     *total.count = 0;

@@ -33,7 +33,11 @@ static void add_own_values(const segmenting *s, skel_range segment, skel_tree *t
         const skel_range cells = skel_overlap(part->rows, segment);
         if (skel_length(cells) == 0) continue;
         skel_loan loan = skel_data_lend(s->values, (skel_part){part->device, cells}, SKEL_READ);
-        skel_fold_job(part->device, &(skel_map_job){.grid_cols = skel_length(segment), .cells = skel_shifted(cells, -segment.begin), .in = {loan.cells}}, tree);
+        skel_fold_job(part->device,
+                      &(skel_map_job){.grid_cols = skel_length(segment),
+                                      .cells = skel_shifted(cells, -segment.begin),
+                                      .in = {loan.cells}},
+                      tree);
         skel_loan_return(&loan);
     }
 }
@@ -57,7 +61,8 @@ static void fold_alone(const segmenting *s, int64_t segment) {
 }
 
 /* Starts to send the subtrees of this rank's last values, if their segment is another rank's. */
-static skel_traffic *send_tail(const segmenting *s, const int64_t *first_ends, skel_memory *outbox) {
+static skel_traffic *send_tail(const segmenting *s, const int64_t *first_ends,
+                               skel_memory *outbox) {
     const skel_team *team = s->values->team;
     const skel_range mine = s->values->local;
     if (skel_length(mine) == 0 || s->starts[team->rank + 1] >= mine.end) return NULL;
@@ -66,20 +71,23 @@ static skel_traffic *send_tail(const segmenting *s, const int64_t *first_ends, s
     const skel_range segment = {s->starts[owner], first_ends[owner]};
     skel_tree tree = skel_tree_borrow(s->op, skel_length(segment), outbox);
     add_own_values(s, segment, &tree);
-    return team->transport->post(team->comm, &(skel_message){owner, true, outbox->bytes, outbox->size}, 1);
+    return team->transport->post(team->comm,
+                                 &(skel_message){owner, true, outbox->bytes, outbox->size}, 1);
 }
 
 /* Folds the segments from number `first` on that end within the part, and returns the next. */
 static int64_t fold_part(const segmenting *s, skel_part part, int64_t first) {
     const skel_range mine = s->ends->local;
-    const int64_t next = mine.begin + skel_count_up_to(s->my_ends, skel_length(mine), part.rows.end);
+    const int64_t next =
+        mine.begin + skel_count_up_to(s->my_ends, skel_length(mine), part.rows.end);
     if (first < next && cells_of(s, first).begin < part.rows.begin) fold_alone(s, first++);
     if (first == next) return next;
     const skel_part segments = {part.device, {first, next}};
     skel_loan ends = skel_data_lend(s->ends, segments, SKEL_READ),
               results = skel_data_lend(s->results, segments, SKEL_OVERWRITE);
     const skel_ragged rows = {segments.rows, cells_of(s, first).begin, (const int64_t *)ends.cells};
-    const char *values = skel_data_cells(s->values, part, SKEL_READ) + (rows.first_cell - part.rows.begin) * s->values->row_bytes;
+    const char *values = skel_data_cells(s->values, part, SKEL_READ) +
+                         (rows.first_cell - part.rows.begin) * s->values->row_bytes;
     part.device->fold_ragged(part.device, s->op, values, rows, s->longest, results.cells);
     skel_loan_return(&ends);
     skel_loan_return(&results);
@@ -105,7 +113,8 @@ static void fold_own_segments(segmenting *s) {
     first_ends[team->rank] = count ? s->my_ends[0] : 0;
     last_ends[team->rank] = count ? s->my_ends[count - 1] : 0;
     team->transport->add_up(team->comm, first_ends, 2 * (size_t)team->ranks);
-    for (int rank = 0; rank < team->ranks; rank++) s->starts[rank + 1] = skel_greater(s->starts[rank], last_ends[rank]);
+    for (int rank = 0; rank < team->ranks; rank++)
+        s->starts[rank + 1] = skel_greater(s->starts[rank], last_ends[rank]);
 
     skel_memory outbox = {0};
     skel_traffic *traffic = send_tail(s, first_ends, &outbox);
@@ -123,7 +132,8 @@ static skel_split split_by_owners(skel_data *ends, const skel_data *values) {
     int64_t *bounds = skel_allocate((size_t)team->ranks + 1, sizeof *bounds);
     for (int rank = 1; rank <= team->ranks; rank++)
         if (values->split.bounds[rank] > 0)
-            bounds[rank] = skel_count_up_to(mine, skel_length(ends->local), values->split.bounds[rank]);
+            bounds[rank] =
+                skel_count_up_to(mine, skel_length(ends->local), values->split.bounds[rank]);
     team->transport->add_up(team->comm, bounds, (size_t)team->ranks + 1);
     const skel_split split = skel_split_at(team, 1, bounds, 1);
     free(bounds);
@@ -131,8 +141,13 @@ static skel_split split_by_owners(skel_data *ends, const skel_data *values) {
 }
 
 static void fold_values(skel_data *out, skel_data *ends, skel_data *values, const skel_op *op) {
-    segmenting s = {.op = op, .values = values, .ends = ends, .results = out,
-                    .longest = skel_settings.grain ? skel_greater(LONG_SEGMENT, skel_length(values->local) / PLENTY) : 1000};
+    segmenting s = {.op = op,
+                    .values = values,
+                    .ends = ends,
+                    .results = out,
+                    .longest = skel_settings.grain
+                                   ? skel_greater(LONG_SEGMENT, skel_length(values->local) / PLENTY)
+                                   : 1000};
     skel_data_parts(values, !op->info, &s.parts);
     if (out->team->ranks == 1 && out != ends && out != values) {
         fold_own_segments(&s);
@@ -176,10 +191,13 @@ static void check_ends(skel_data *ends, int64_t length) {
     free(lasts);
     int64_t k = 0;
     for (; k < count && mine[k] >= previous; k++) previous = mine[k];
-    if (!skel_agree(ends->team, k == count || skel_refuse("the ends must not fall, but end %ld is %ld, after %ld",
-                                                          ends->local.begin + k, mine[k], previous)))
+    if (!skel_agree(ends->team,
+                    k == count ||
+                        skel_refuse("the ends must not fall, but end %ld is %ld, after %ld",
+                                    ends->local.begin + k, mine[k], previous)))
         skel_fail("%s", skel_last_error());
-    if (last != length) skel_fail("the segments end at %ld, but the input has %ld elements", last, length);
+    if (last != length)
+        skel_fail("the segments end at %ld, but the input has %ld elements", last, length);
 }
 
 void skel_fold_segments_at(const skel_site *site, skel_data *out, skel_op op, skel_data *ends,

@@ -50,16 +50,20 @@ static void open_lanes(stream *s, const skel_program *program) {
     for (int k = 0; k < s->input_count + program->output_count; k++) {
         const int out = k - s->input_count;
         const skel_data *data = out < 0 ? program->sources[k] : program->outputs[out];
-        s->lanes[s->lane_count++] = (lane){.on_host = out < 0 ? (char *)all.in[k] : all.out[out], .size = (size_t)data->row_bytes};
+        s->lanes[s->lane_count++] = (lane){.on_host = out < 0 ? (char *)all.in[k] : all.out[out],
+                                           .size = (size_t)data->row_bytes};
         row_bytes += data->row_bytes;
     }
     const int64_t bytes = skel_lesser(skel_budget(s->gpu) / 2, LARGEST_CHUNK_BYTES);
-    s->chunk_rows = skel_lesser(skel_highest_bit(skel_greater(bytes / row_bytes, 256)), skel_length(s->rows));
+    s->chunk_rows =
+        skel_lesser(skel_highest_bit(skel_greater(bytes / row_bytes, 256)), skel_length(s->rows));
     s->chunks = skel_divide_up(skel_length(s->rows), s->chunk_rows);
     for (lane *l = s->lanes; l < s->lanes + s->lane_count; l++)
         for (int turn = 0; turn < 2 && turn < s->chunks; turn++) {
-            l->pinned[turn] = skel_memory_borrow(s->gpu->pinned, (size_t)s->chunk_rows * l->size, 1);
-            l->on_gpu[turn] = skel_memory_borrow(s->gpu->memory, (size_t)s->chunk_rows * l->size, 1);
+            l->pinned[turn] =
+                skel_memory_borrow(s->gpu->pinned, (size_t)s->chunk_rows * l->size, 1);
+            l->on_gpu[turn] =
+                skel_memory_borrow(s->gpu->memory, (size_t)s->chunk_rows * l->size, 1);
         }
 }
 

@@ -1,5 +1,6 @@
 // One pass of a fold along rows or columns. A thread folds a few consecutive cells of one line, and
-// neighbouring threads have neighbouring lines. The results have a row for each such group of cells.
+// neighbouring threads have neighbouring lines. The results have a row for each such group of
+// cells.
 #include "cuda/kernels/cells.cuh"
 #include "cuda/kernels/lanes.cuh"
 
@@ -13,7 +14,8 @@ __forceinline__ void fold_groups(const skel_along_arguments &args) {
     const int64_t start = line * args.line_pitch + first * args.cell_pitch;
     static_cast<Value *>(args.map.out[0])[thread_number()] =
         fold_in_thread((int)lesser<int64_t>(args.length - first, SKEL_GPU_THREAD_FOLD), [&](int k) {
-            return as_value<widens>(map_cells<Stage>(args.map, start + k * args.cell_pitch, 1).head.cell[0]);
+            return as_value<widens>(
+                map_cells<Stage>(args.map, start + k * args.cell_pitch, 1).head.cell[0]);
         });
 }
 

@@ -37,7 +37,8 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
         for (int v = 0; v < lane_cells; v++) get<k>(inputs).cell[v] = from[v < count ? v : 0];
     });
 
-    Place place = {0, args.first_cell + offset, args.grid_cols, 0, args.work + thread_number() * args.work_bytes};
+    Place place = {0, args.first_cell + offset, args.grid_cols, 0,
+                   args.work + thread_number() * args.work_bytes};
     if constexpr (Stage::uses_row_and_col) {
         place.row = place.col / place.grid_cols;
         place.col -= place.row * place.grid_cols;
@@ -58,7 +59,8 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
 }
 
 template <class T>
-__forceinline__ void store_cells(const skel_map_arguments &args, T *to, const Cells<T> &cells, int count) {
+__forceinline__ void store_cells(const skel_map_arguments &args, T *to, const Cells<T> &cells,
+                                 int count) {
     if (count == lane_cells && args.is_aligned) {
         vector_at<lane_cells>(to) = cells;
         return;

@@ -9,7 +9,10 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     const int64_t offset = thread_number(), cell = args.map.first_cell + offset;
     if (offset >= args.map.count) return;
     const int64_t row = skel_count_up_to(args.ends, args.rows, cell);
-    const Place place = {args.first_row + row, cell - (row ? args.ends[row - 1] : args.ragged_from)};
+    const Place place = {args.first_row + row,
+                         cell - (row ? args.ends[row - 1] : args.ragged_from)};
     const auto results = Stage::apply(args.map.bound, place, Tuple<>{});
-    repeat<Stage::Out::size>([&](auto k) { static_cast<TypeAt<k, Stage::Out> *>(args.map.out[k])[offset] = get<k>(results); });
+    repeat<Stage::Out::size>([&](auto k) {
+        static_cast<TypeAt<k, Stage::Out> *>(args.map.out[k])[offset] = get<k>(results);
+    });
 }

@@ -29,7 +29,8 @@ __forceinline__ void copy_element(const Arguments &args, int64_t to, const char 
 
 // Turns 32 flags, from a buffer that is padded to them, into a word of bits and its count.
 __forceinline__ void note_flags(const Arguments &args, int64_t word) {
-    const auto flags = vector_at<8>(reinterpret_cast<uint32_t *>(const_cast<char *>(args.from)) + 8 * word);
+    const auto flags =
+        vector_at<8>(reinterpret_cast<uint32_t *>(const_cast<char *>(args.from)) + 8 * word);
     unsigned bits = 0;
 #pragma unroll
     for (int k = 0; k < 8; k++) bits |= (flags.cell[k] & 0x01010101) * 0x01020408 >> 24 << 4 * k;
@@ -69,7 +70,8 @@ __forceinline__ void count_bins(const Arguments &args) {
     for (int bin = threadIdx.x; bin < shared_bins; bin += SKEL_GPU_BLOCK) near[bin] = 0;
     __syncthreads();
     const int64_t first = (int64_t)blockIdx.x * SKEL_GPU_COUNTED;
-    for (int64_t k = first + threadIdx.x; k < lesser<int64_t>(first + SKEL_GPU_COUNTED, args.count); k += SKEL_GPU_BLOCK) {
+    for (int64_t k = first + threadIdx.x; k < lesser<int64_t>(first + SKEL_GPU_COUNTED, args.count);
+         k += SKEL_GPU_BLOCK) {
         const uint64_t bin = skel_index_at(args.indices, args.index_size, k);
         if (bin < bins && shared_bins)
             atomicAdd(near + bin, 1U);
@@ -93,5 +95,6 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     if (args.step == SKEL_GPU_COMPACT) return compact(args, k);
     const int64_t index = skel_index_at(args.indices, args.index_size, k);
     if (args.step != SKEL_GPU_TAKE) return put(args, k, index);
-    copy_element(args, k, index < 0 ? args.others + ~index * args.size : args.from + index * args.size);
+    copy_element(args, k,
+                 index < 0 ? args.others + ~index * args.size : args.from + index * args.size);
 }

@@ -42,9 +42,11 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     Value result = *static_cast<const Value *>(args.identity);
     if (length > 0 && length <= SKEL_GPU_THREAD_FOLD)
         result = fold_in_thread((int)length, [&](int k) { return values[begin + k]; });
-    for (unsigned rest = __ballot_sync(all_lanes, length > SKEL_GPU_THREAD_FOLD); rest; rest &= rest - 1) {
+    for (unsigned rest = __ballot_sync(all_lanes, length > SKEL_GPU_THREAD_FOLD); rest;
+         rest &= rest - 1) {
         const int owner = __ffs(rest) - 1;
-        const Value folded = fold_in_warp(values + from_lane(begin, owner), from_lane(length, owner), lane);
+        const Value folded =
+            fold_in_warp(values + from_lane(begin, owner), from_lane(length, owner), lane);
         if (lane == owner) result = folded;
     }
     if (length >= 0) static_cast<Value *>(args.map.out[0])[row] = result;

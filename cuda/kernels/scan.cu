@@ -1,5 +1,5 @@
-// One level of a scan. A warp has a unit of one vector per lane. On the way up it folds the unit, if
-// that is full. On the way down it joins the subtrees before each cell to the unit's carry.
+// One level of a scan. A warp has a unit of one vector per lane. On the way up it folds the unit,
+// if that is full. On the way down it joins the subtrees before each cell to the unit's carry.
 #include "cuda/kernels/cells.cuh"
 #include "cuda/kernels/lanes.cuh"
 
@@ -9,7 +9,8 @@ constexpr int unit_cells = SKEL_GPU_WARP * lane_cells, warp_levels = 5;
 
 // A lane's cells, after which cell[k] is the largest subtree that ends there.
 template <class Stage, bool widens>
-__forceinline__ Cells<Value> fold_in_lane(const skel_scan_arguments &args, int64_t offset, int count) {
+__forceinline__ Cells<Value> fold_in_lane(const skel_scan_arguments &args, int64_t offset,
+                                          int count) {
     Cells<Value> values = {};
     if (count <= 0) return values;
     const auto results = map_cells<Stage>(args.map, offset, count).head;
@@ -25,9 +26,11 @@ __forceinline__ Cells<Value> fold_in_lane(const skel_scan_arguments &args, int64
     return values;
 }
 
-__forceinline__ Cells<Value> leaves_of_lane(const skel_scan_arguments &args, int64_t offset, int count) {
+__forceinline__ Cells<Value> leaves_of_lane(const skel_scan_arguments &args, int64_t offset,
+                                            int count) {
     if (args.is_upper) return fold_in_lane<Identity, false>(args, offset, count);
-    return fold_in_lane<Leaves<LeafFunctions>::Stage, Leaves<LeafFunctions>::widens>(args, offset, count);
+    return fold_in_lane<Leaves<LeafFunctions>::Stage, Leaves<LeafFunctions>::widens>(args, offset,
+                                                                                     count);
 }
 
 // The result before a lane's first cell. The lanes below `full` have all their cells.
@@ -36,9 +39,11 @@ __forceinline__ Value before_lane(Value carry, Value total, int lane, int full) 
 #pragma unroll
     for (int level = 0; level < warp_levels; level++) {
         const int gap = 1 << level;
-        siblings[level] = shuffled(total, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
+        siblings[level] =
+            shuffled(total, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
         if ((lane | (2 * gap - 1)) < full)
-            total = lane & gap ? Operator::apply(siblings[level], total) : Operator::apply(total, siblings[level]);
+            total = lane & gap ? Operator::apply(siblings[level], total)
+                               : Operator::apply(total, siblings[level]);
     }
 #pragma unroll
     for (int level = warp_levels - 1; level >= 0; level--)
@@ -54,8 +59,9 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     const int64_t unit = thread_number() / SKEL_GPU_WARP;
     if (unit >= args.map.count / unit_cells) return;
     const int lane = threadIdx.x % SKEL_GPU_WARP;
-    const Value total = fold_lanes(leaves_of_lane(args, thread_number() * lane_cells, lane_cells).cell[lane_cells - 1],
-                                   lane, SKEL_GPU_WARP, SKEL_GPU_WARP);
+    const Value total = fold_lanes(
+        leaves_of_lane(args, thread_number() * lane_cells, lane_cells).cell[lane_cells - 1], lane,
+        SKEL_GPU_WARP, SKEL_GPU_WARP);
     if (lane == 0) static_cast<Value *>(args.units)[unit] = total;
 }
 
@@ -66,14 +72,16 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     const int64_t unit = thread_number() / SKEL_GPU_WARP, offset = thread_number() * lane_cells;
     const int length = (int)lesser<int64_t>(args.map.count - unit * unit_cells, unit_cells);
     if (length <= 0) return;
-    const int lane = threadIdx.x % SKEL_GPU_WARP, count = lesser(length - lane * lane_cells, lane_cells);
+    const int lane = threadIdx.x % SKEL_GPU_WARP,
+              count = lesser(length - lane * lane_cells, lane_cells);
     const Value *after_unit = static_cast<const Value *>(args.units);
     const Cells<Value> subtrees = leaves_of_lane(args, offset, count);
 
     Value before[lane_cells + 1];
     before[0] = before_lane(unit ? after_unit[unit - 1] : *static_cast<const Value *>(args.carry),
                             subtrees.cell[lane_cells - 1], lane, length / lane_cells);
-    before[lane_cells] = shuffled(before[0], [](unsigned word) { return __shfl_down_sync(all_lanes, word, 1); });
+    before[lane_cells] =
+        shuffled(before[0], [](unsigned word) { return __shfl_down_sync(all_lanes, word, 1); });
     if (lane == SKEL_GPU_WARP - 1 && length == unit_cells) before[lane_cells] = after_unit[unit];
 #pragma unroll
     for (int v = 1; v < lane_cells; v++)

@@ -6,7 +6,8 @@ extern __shared__ __align__(64) unsigned char skel_shared[];
 namespace skel_gpu {
 
 using Arguments = skel_sort_arguments;
-constexpr int digits = SKEL_GPU_BLOCK, warps = SKEL_GPU_BLOCK / SKEL_GPU_WARP, rounds = SKEL_GPU_SORT_TILE / SKEL_GPU_BLOCK;
+constexpr int digits = SKEL_GPU_BLOCK, warps = SKEL_GPU_BLOCK / SKEL_GPU_WARP,
+              rounds = SKEL_GPU_SORT_TILE / SKEL_GPU_BLOCK;
 
 struct Shared {
     int64_t shift[digits];          // from a slot of the sorted tile to its place in the output
@@ -20,7 +21,9 @@ __forceinline__ uint64_t code_at(const Arguments &args, int64_t k) {
     return skel_code_of(args.order, skel_word_at(args.keys[0], args.key_size, k));
 }
 
-__forceinline__ unsigned digit_of(const Arguments &args, uint64_t code) { return code >> args.shift & (digits - 1); }
+__forceinline__ unsigned digit_of(const Arguments &args, uint64_t code) {
+    return code >> args.shift & (digits - 1);
+}
 
 // The sum of the values of the block's earlier threads.
 __forceinline__ unsigned sum_before(Shared &shared, unsigned value, int warp, int lane) {
@@ -40,7 +43,8 @@ __forceinline__ unsigned rank_in_warp(unsigned *counts, unsigned digit, int lane
     const unsigned peers = __match_any_sync(all_lanes, digit);
     const int leader = __ffs(peers) - 1;
     unsigned earlier = 0;
-    if (lane == leader && digit < digits) earlier = atomicAdd(counts + digit, (unsigned)__popc(peers));
+    if (lane == leader && digit < digits)
+        earlier = atomicAdd(counts + digit, (unsigned)__popc(peers));
     return __shfl_sync(all_lanes, earlier, leader) + __popc(peers & ((1U << lane) - 1));
 }
 
@@ -56,7 +60,8 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     __syncthreads();
     const uint64_t some_code = code_at(args, 0);
     uint64_t varying = 0;
-    for (int64_t k = first + threadIdx.x; k < lesser<int64_t>(first + SKEL_GPU_SORT_TILE, args.count); k += SKEL_GPU_BLOCK) {
+    for (int64_t k = first + threadIdx.x;
+         k < lesser<int64_t>(first + SKEL_GPU_SORT_TILE, args.count); k += SKEL_GPU_BLOCK) {
         const uint64_t code = code_at(args, k);
         varying |= code ^ some_code;
         atomicAdd(&shared.counts[0][digit_of(args, code)], 1U);
@@ -65,7 +70,8 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     args.places[(int64_t)threadIdx.x * gridDim.x + blockIdx.x] = shared.counts[0][threadIdx.x];
     if (args.shift > 0) return;
     for (int gap = 1; gap < SKEL_GPU_WARP; gap *= 2)
-        varying |= shuffled(varying, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
+        varying |=
+            shuffled(varying, [&](unsigned word) { return __shfl_xor_sync(all_lanes, word, gap); });
     if (threadIdx.x % SKEL_GPU_WARP == 0) atomicOr(args.varying, (unsigned long long)varying);
 }
 
@@ -82,11 +88,14 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     unsigned digit[rounds], rank[rounds];
 #pragma unroll
     for (int r = 0; r < rounds; r++)
-        digit[r] = mine + r * SKEL_GPU_WARP < length ? digit_of(args, code_at(args, first + mine + r * SKEL_GPU_WARP)) : digits;
+        digit[r] = mine + r * SKEL_GPU_WARP < length
+                       ? digit_of(args, code_at(args, first + mine + r * SKEL_GPU_WARP))
+                       : digits;
     __syncthreads();
 #pragma unroll
     for (int r = 0; r < rounds; r++)
-        if (mine - lane + r * SKEL_GPU_WARP < length) rank[r] = rank_in_warp(shared.counts[warp], digit[r], lane);
+        if (mine - lane + r * SKEL_GPU_WARP < length)
+            rank[r] = rank_in_warp(shared.counts[warp], digit[r], lane);
     __syncthreads();
 
     unsigned total = 0;
@@ -101,7 +110,8 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     __syncthreads();
 #pragma unroll
     for (int r = 0; r < rounds; r++)
-        if (digit[r] < digits) shared.order[shared.counts[warp][digit[r]] + rank[r]] = mine + r * SKEL_GPU_WARP;
+        if (digit[r] < digits)
+            shared.order[shared.counts[warp][digit[r]] + rank[r]] = mine + r * SKEL_GPU_WARP;
     __syncthreads();
 
     for (int k = me; k < length; k += SKEL_GPU_BLOCK) {
@@ -111,6 +121,8 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
         skel_set_word(args.keys[1], args.key_size, to, key);
         if (args.payload_size)
             skel_set_word(args.payloads[1], args.payload_size, to,
-                          args.numbers_payload ? from : skel_word_at(args.payloads[0], args.payload_size, from));
+                          args.numbers_payload
+                              ? from
+                              : skel_word_at(args.payloads[0], args.payload_size, from));
     }
 }

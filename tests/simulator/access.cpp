@@ -101,12 +101,16 @@ void revoke_access() {
 }
 
 // To the search for races it is a write, since writes may meet.
-unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how, unsigned long operand) {
-    if (uintptr_t(place) % bytes) kernel_fault(CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned atomic access to %p", place);
+unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how,
+                                   unsigned long operand) {
+    if (uintptr_t(place) % bytes)
+        kernel_fault(CUDA_ERROR_MISALIGNED_ADDRESS, "misaligned atomic access to %p", place);
     check(place, bytes, true);
     unsigned long old = 0;
     memcpy(&old, place, bytes);
-    const unsigned long updated = how == simulated_gpu_update::add ? old + operand : how == simulated_gpu_update::max ? std::max(old, operand) : old | operand;
+    const unsigned long updated = how == simulated_gpu_update::add   ? old + operand
+                                  : how == simulated_gpu_update::max ? std::max(old, operand)
+                                                                     : old | operand;
     memcpy(place, &updated, bytes);
     return old;
 }

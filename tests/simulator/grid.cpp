@@ -139,7 +139,8 @@ unsigned answer(const Thread *warp, const Thread &thread) {
     if (kind < simulated_gpu_shuffle_kind::ballot) return warp[thread.source_lane].offered;
     const unsigned wanted = kind == simulated_gpu_shuffle_kind::ballot ? 1 : thread.offered;
     unsigned lanes = 0;
-    for (unsigned lane = 0; lane < warp_size; lane++) lanes |= unsigned(warp[lane].offered == wanted) << lane;
+    for (unsigned lane = 0; lane < warp_size; lane++)
+        lanes |= unsigned(warp[lane].offered == wanted) << lane;
     return lanes;
 }
 

@@ -28,7 +28,8 @@ extern "C" {
 extern uint3 threadIdx, blockIdx, blockDim, gridDim;
 void simulated_gpu_barrier(int line);
 // Replaces an unsigned integer, without racing with others that do, and returns its old value.
-unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how, unsigned long operand);
+unsigned long simulated_gpu_atomic(void *place, unsigned long bytes, simulated_gpu_update how,
+                                   unsigned long operand);
 unsigned simulated_gpu_shuffle(simulated_gpu_shuffle_kind kind, unsigned mask, unsigned value,
                                unsigned operand, unsigned width);
 }

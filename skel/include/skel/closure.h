@@ -16,7 +16,7 @@ enum {
 typedef struct {
     const void *cells;
     int64_t rows, cols; /* an array is one row */
-    int64_t first; /* the row or element at `cells`, for an argument that goes with the rows */
+    int64_t first;      /* the row or element at `cells`, for an argument that goes with the rows */
 } skel_whole;
 
 /* A rectangle of cells for a loop to compute. Pitches count elements from row to row. */

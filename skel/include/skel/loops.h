@@ -2,8 +2,8 @@
 
    A row is cut into groups of one vector of the function's narrowest field. Where cells may be
    computed twice, the first and last groups overlap their neighbours, so that the others are
-   aligned and no cell is left to scalar code. A function with working memory, a row to write or a result as
-   large as a vector takes its cells singly. */
+   aligned and no cell is left to scalar code. A function with working memory, a row to write or a
+   result as large as a vector takes its cells singly. */
 #ifndef SKEL_LOOPS_H
 #define SKEL_LOOPS_H
 

@@ -10,7 +10,8 @@
 enum { SKEL_WIDE_JOIN = 16, SKEL_WIDE_JOIN_BYTES = 16 };
 typedef void skel_join_loop(void *restrict to, const void *restrict from, int64_t count, int width);
 
-/* One pass down: to[4i + k] is carries[i] and then the first k of from[4i ...], in a scan's order. */
+/* One pass down: to[4i + k] is carries[i] and then the first k of from[4i ...], in a scan's order.
+ */
 typedef void skel_spread_loop(void *restrict to, const void *restrict from,
                               const void *restrict carries, int64_t count);
 

@@ -43,8 +43,9 @@ typedef struct {
 /* Collective. Waits for all ranks and their work, then reads a monotonic clock, in seconds. */
 #define skel_time() skel_time_at(SKEL_SITE("skel_time"))
 
-/* Collective. The bytes of containers that a rank has memory for: its share of the node or, if it has
-   GPUs, theirs where that is less. It is the least over the ranks, and includes what is in use. */
+/* Collective. The bytes of containers that a rank has memory for: its share of the node or, if it
+   has GPUs, theirs where that is less. It is the least over the ranks, and includes what is in use.
+ */
 #define skel_capacity() skel_capacity_at(SKEL_SITE("skel_capacity"))
 
 /* Collective. Copies `bytes` bytes from rank 0 to the others. */
