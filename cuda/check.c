@@ -2,6 +2,7 @@
 #include "cuda/compiler.h"
 #include "cuda/device.h"
 #include "cuda/libraries.h"
+#include "cuda/splat.h"
 #include "dist/declarations.h"
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,12 @@ static void check(checker *c, skel_recipe recipe, const char *kernel) {
 static void check_function(checker *c, const skel_fn_info *function) {
     skel_stage stage;
     skel_stage_outline(&stage, function);
+    if (!function->loop[0]) {
+        check(c, skel_splat_recipe(SKEL_BRUSH_KERNEL, function), "brush");
+        return;
+    }
+    if (stage.output_count == 2 && strcmp(function->result.name, "skel_box") == 0)
+        check(c, skel_splat_recipe(SKEL_PLACE_KERNEL, function), "place");
     if (!stage.is_taps && !skel_reads_neighbours(stage.radius)) {
         check(c, skel_elementwise_recipe(SKEL_MAP_KERNEL, function, NULL, NULL), "map");
         return;

@@ -13,6 +13,12 @@
     apply(expand, "cuda/kernels/expand.cu")                                                        \
     apply(moves, "cuda/kernels/moves.cu")                                                          \
     apply(sort, "cuda/kernels/sort.cu")                                                            \
+    apply(splat_box, "skel/include/skel/splat_box.h")                                              \
+    apply(splat_pass, "dist/splat_pass.h")                                                         \
+    apply(splat_arguments, "cuda/kernels/splat_arguments.h")                                       \
+    apply(splat_place, "cuda/kernels/splat_place.cu")                                              \
+    apply(splat_tiles, "cuda/kernels/splat_tiles.cu")                                              \
+    apply(splat_brush, "cuda/kernels/splat_brush.cu")                                              \
     apply(lanes, "cuda/kernels/lanes.cuh")                                                         \
     apply(probe, "cuda/kernels/probe.cuh")                                                                 \
     apply(arguments, "cuda/kernels/arguments.h")                                                   \

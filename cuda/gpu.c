@@ -2,6 +2,7 @@
 #include "cuda/gpu.h"
 
 #include "cuda/kernel.h"
+#include "cuda/splat.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,6 +154,7 @@ skel_device *skel_cuda_open(int index) {
                                 .compact = skel_gpu_compact,
                                 .expand = skel_gpu_expand,
                                 .sort = skel_gpu_sort,
+                                .painter = &skel_gpu_painter,
                                 .take = skel_gpu_take,
                                 .put = skel_gpu_put,
                                 .count_bins = skel_gpu_count_bins,

@@ -15,6 +15,9 @@ const skel_form_facts skel_kernel_forms[] = {
     [SKEL_RAGGED_FOLD_KERNEL] = {"ragged_fold", false},
     [SKEL_EXPAND_KERNEL] = {"expand", false},
     [SKEL_MOVES_KERNEL] = {"moves", false},
+    [SKEL_PLACE_KERNEL] = {"splat_place", false},
+    [SKEL_TILES_KERNEL] = {"splat_tiles", true},
+    [SKEL_BRUSH_KERNEL] = {"splat_brush", false},
     [SKEL_SORT_KERNEL] = {"sort", true},
 };
 

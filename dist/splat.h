@@ -3,16 +3,13 @@
 #define SKEL_DIST_SPLAT_H
 
 #include "dist/device.h"
+#include "dist/splat_pass.h"
 #include <skel/splat.h>
 
-/* One of several passes over an array: of its pieces, every `passes`th one from number `pass` on.
-   The elements that it takes have consecutive positions, from 0. */
-typedef struct {
-    int64_t piece, passes, pass;
-} skel_splat_pass;
-
-static inline int64_t skel_element_at(skel_splat_pass p, int64_t position) {
-    return (position / p.piece * p.passes + p.pass) * p.piece + position % p.piece;
+/* The consecutive elements that these positions begin with. */
+static inline skel_range skel_next_elements(skel_splat_pass p, skel_range positions) {
+    const int64_t count = skel_lesser(skel_length(positions), p.piece - positions.begin % p.piece);
+    return skel_shifted((skel_range){0, count}, skel_element_at(p, positions.begin));
 }
 
 /* How many of the pass's elements come before this one. */
@@ -44,6 +41,11 @@ typedef struct {
     skel_memory kept; /* the device's own, between `draw` and `finish` */
 } skel_canvas;
 
+static inline skel_box skel_frame_of(const skel_canvas *canvas) {
+    const skel_rect rect = canvas->rect;
+    return (skel_box){(int32_t)rect.rows.begin, (int32_t)rect.rows.end, 0, (int32_t)rect.cols.end};
+}
+
 static inline size_t skel_cell_bytes(const skel_canvas *canvas) {
     return canvas->brush->input[0].type->size;
 }
@@ -56,7 +58,8 @@ typedef struct skel_painter {
     void (*place)(skel_device *device, const skel_map_job *job, skel_splat_pass pass, int64_t first,
                   skel_strokes strokes);
 
-    /* Boxes may reach beyond the canvas. Its cells are up to date only after `finish`, if any. */
+    /* For 1 to INT32_MAX strokes. Boxes may reach beyond the canvas. Its cells are up to date only
+     * after `finish`, if any. */
     void (*draw)(skel_device *device, skel_canvas *canvas, skel_strokes strokes);
     void (*finish)(skel_device *device, skel_canvas *canvas);
 } skel_painter;

@@ -1,5 +1,7 @@
 #include "omp/device.h"
 
+#include "omp/splat.h"
+
 skel_device skel_cpu = {
     .is_reached_by_mpi = true,
     .fill = skel_cpu_fill,
@@ -20,4 +22,5 @@ skel_device skel_cpu = {
     .take = skel_cpu_take,
     .put = skel_cpu_put,
     .count_bins = skel_cpu_count_bins,
+    .painter = &skel_cpu_painter,
 };

@@ -1,13 +1,9 @@
 /* Strokes are sorted by tile, and each tile, or each strip of a heavy one, is drawn by one thread.
-   It turns the boxes into a flat list of dabs, so that the brush's loop has no branch to
-   mispredict.
  */
 #include "omp/splat.h"
 
-#include "dist/settings.h"
-#include "omp/kernel.h"
-#include "omp/machine.h"
-#include "omp/splat_bins.h"
+#include "omp/cells.h"
+#include "omp/splat_dabs.h"
 #include "omp/tasks.h"
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -27,8 +23,7 @@ static skel_range bundle_of(skel_strokes strokes, int64_t bundle) {
 }
 
 typedef struct {
-    const skel_map_job *job;
-    skel_kernel kernel;
+    skel_evaluator evaluator;
     skel_splat_pass pass;
     int64_t first;
     skel_strokes strokes;
@@ -36,29 +31,22 @@ typedef struct {
 
 static void place_bundle(const void *context, int64_t bundle, skel_worker worker SKEL_UNUSED) {
     const placing *p = context;
-    const skel_stage *stage = p->job->stage;
-    for (skel_range rest = bundle_of(p->strokes, bundle); rest.begin < rest.end;) {
-        const int64_t position = p->first + rest.begin;
-        skel_block block = {
-            .rows = 1,
-            .cols = skel_lesser(skel_length(rest), p->pass.piece - position % p->pass.piece),
-            .col = skel_element_at(p->pass, position),
-            .global_cols = p->job->grid_cols,
-            .out = {p->strokes.boxes + rest.begin,
-                    p->strokes.records + (size_t)rest.begin * stage->output[1]->size}};
-        for (int k = 0; k < stage->input_count; k++)
-            block.in[k] = p->job->in[k] +
-                          (size_t)(block.col - p->job->cells.begin) * stage->input[k].type->size;
-        skel_kernel_run(&p->kernel, &block);
-        rest.begin += block.cols;
+    const skel_range range = bundle_of(p->strokes, bundle);
+    const skel_strokes strokes = skel_some_strokes(
+        p->strokes, p->evaluator.job->stage->output[1]->size, range.begin, SKEL_BUNDLE_STROKES);
+    char *out[SKEL_MAX_FIELDS] = {(char *)strokes.boxes, strokes.records};
+    for (skel_range rest = skel_shifted(range, p->first); rest.begin < rest.end;) {
+        const skel_range elements = skel_next_elements(p->pass, rest);
+        skel_compute(&p->evaluator, elements, out, NULL);
+        rest.begin += skel_length(elements);
     }
 }
 
 static void place(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel_splat_pass pass,
                   int64_t first, skel_strokes strokes) {
-    placing p = {.job = job, .pass = pass, .first = first, .strokes = strokes};
-    skel_kernel_prepare(&p.kernel, job->stage);
-    run_tasks((skel_tasks){.work = {skel_kernel_kind(job->stage), (double)strokes.count},
+    placing p = {.pass = pass, .first = first, .strokes = strokes};
+    skel_evaluator_prepare(&p.evaluator, job, 0);
+    run_tasks((skel_tasks){.work = {p.evaluator.kind, (double)strokes.count},
                            .count = skel_divide_up(strokes.count, SKEL_BUNDLE_STROKES),
                            .run = place_bundle,
                            .context = &p});
@@ -92,116 +80,17 @@ static void sort_bundle(const void *context, int64_t bundle, skel_worker worker)
                    (int)skel_length(range), worker.scratch);
 }
 
-enum { DABS_AT_ONCE = 512 };
-
-typedef uint32_t dab_vector __attribute__((vector_size(64), aligned(4), may_alias));
-
-/* A thread's scratch. */
-typedef struct {
-    int32_t rows[SKEL_TILE_PATCHES][SKEL_PATCH_CELLS], cols[SKEL_TILE_PATCHES][SKEL_PATCH_CELLS];
-    uint32_t list[DABS_AT_ONCE + SKEL_TILE_PATCHES * (SKEL_TILE_PATCHES + 1)];
-} easel;
-
-/* clang-format off */
-#define PATCH(k, cols) SKEL_DAB(0, (k) / (cols), (k) % (cols))
-#define FOUR_PATCHES(k, cols) PATCH(k, cols), PATCH(k + 1, cols), PATCH(k + 2, cols), PATCH(k + 3, cols)
-#define PATCHES(cols) {FOUR_PATCHES(0, cols), FOUR_PATCHES(4, cols), FOUR_PATCHES(8, cols), FOUR_PATCHES(12, cols)}
-/* clang-format on */
-
-/* The first 16 patches of a box that is 1, 2, ... or 16 patches wide. */
-static const dab_vector patches_by_width[] __attribute__((aligned(64))) = {
-    PATCHES(1),  PATCHES(2),  PATCHES(3),  PATCHES(4),  PATCHES(5),  PATCHES(6),
-    PATCHES(7),  PATCHES(8),  PATCHES(9),  PATCHES(10), PATCHES(11), PATCHES(12),
-    PATCHES(13), PATCHES(14), PATCHES(15), PATCHES(16)};
-
-/* Lists the dabs of entries until there are DABS_AT_ONCE or more. Returns the first entry left. */
-SKEL_INLINE const uint16_t *list_dabs(skel_dabs *dabs, uint32_t *list, const uint16_t *entry,
-                                      const uint16_t *end, skel_box frame, size_t record_bytes) {
-    const skel_box *const boxes = dabs->boxes;
-    const char *const records = dabs->records;
-    uint32_t *next = list;
-    for (; entry < end && next < list + DABS_AT_ONCE; entry++) {
-        const uint32_t stroke = *entry;
-        __builtin_prefetch(records + stroke * record_bytes);
-        const skel_box box = skel_box_within(boxes[stroke], frame);
-        if (box.top >= box.bottom || box.left >= box.right) continue;
-        const uint32_t top = (uint32_t)box.top / SKEL_PATCH_SIDE;
-        const uint32_t left = (uint32_t)box.left / SKEL_PATCH_SIDE;
-        const uint32_t rows = (uint32_t)(box.bottom - 1) / SKEL_PATCH_SIDE + 1 - top;
-        const uint32_t cols = (uint32_t)(box.right - 1) / SKEL_PATCH_SIDE + 1 - left;
-        const uint32_t corner = SKEL_DAB(stroke, top, left);
-        if (rows * cols <= 16) {
-            *(dab_vector *)next = patches_by_width[cols - 1] + corner;
-            next += rows * cols;
-            continue;
-        }
-        for (uint32_t row = 0; row < rows; row++, next += cols)
-            for (uint32_t col = 0; col < SKEL_TILE_PATCHES; col += 16)
-                *(dab_vector *)(next + col) =
-                    patches_by_width[15] + (corner + SKEL_DAB(0, row, col));
-    }
-    dabs->count = next - list;
-    return entry;
-}
-
-typedef const uint16_t *dab_lister(skel_dabs *, uint32_t *, const uint16_t *, const uint16_t *,
-                                   skel_box, size_t);
-
-#define DEFINE_DAB_LISTER(isa, target, vector_bytes, unused)                                       \
-    SKEL_LOOP target const uint16_t *list_dabs_##isa(skel_dabs *dabs, uint32_t *list,              \
-                                                     const uint16_t *entry, const uint16_t *end,   \
-                                                     skel_box frame, size_t record_bytes) {        \
-        return list_dabs(dabs, list, entry, end, frame, record_bytes);                             \
-    }
-SKEL_FOR_ISAS(DEFINE_DAB_LISTER, ~)
-
-static skel_box frame_of(const strip *s, skel_rect canvas) {
-    const int64_t left = s->tile_col * SKEL_TILE_SIDE;
-    return (skel_box){(int32_t)(canvas.rows.begin + s->patch_rows.begin * SKEL_PATCH_SIDE),
-                      (int32_t)left,
-                      (int32_t)skel_lesser(canvas.rows.begin + s->patch_rows.end * SKEL_PATCH_SIDE,
-                                           canvas.rows.end),
-                      (int32_t)skel_lesser(left + SKEL_TILE_SIDE, canvas.cols.end)};
-}
-
-static void number_cells(easel *e, skel_box frame) {
-    for (int patch = 0; patch < SKEL_TILE_PATCHES; patch++)
-        for (int lane = 0; lane < SKEL_PATCH_CELLS; lane++) {
-            const int32_t row = frame.top + patch * SKEL_PATCH_SIDE + lane / SKEL_PATCH_SIDE;
-            const int32_t col = frame.left + patch * SKEL_PATCH_SIDE + lane % SKEL_PATCH_SIDE;
-            e->rows[patch][lane] = row < frame.bottom ? row : INT32_MAX;
-            e->cols[patch][lane] = col < frame.right ? col : INT32_MAX;
-        }
-}
-
 static void draw_next_strip(const void *context, int64_t task SKEL_UNUSED, skel_worker worker) {
-    static dab_lister *const listers[] = SKEL_ISA_TABLE(list_dabs);
     const drawing *d = context;
-    const skel_canvas *canvas = d->image.canvas;
     const strip *s = &d->strips[(*d->strips_taken)++];
-    const skel_box frame = frame_of(s, canvas->rect);
-    const size_t record_bytes = skel_record_bytes(canvas);
-    const int isa = skel_isa();
-    easel *e = (easel *)worker.scratch;
-    number_cells(e, frame);
-    skel_dabs dabs = {.list = e->list,
-                      .patches = skel_patched_fetch(&d->image, s->patch_rows, s->tile_col),
-                      .pitch = d->image.pitch,
-                      .rows = e->rows,
-                      .cols = e->cols,
-                      .bound = d->brush.bound,
-                      .whole = d->brush.whole};
+    skel_easel *easel = (skel_easel *)worker.scratch;
+    skel_easel_set_up(easel, &d->image, &d->brush, s->patch_rows, s->tile_col);
     for (int64_t bundle = 0; bundle < d->bundle_count; bundle++) {
         const skel_bins *bins = bins_of(d, bundle);
         const skel_range entries = skel_entries_for(bins, s->tile_row, s->tile_col);
-        const int64_t first = bundle * SKEL_BUNDLE_STROKES;
-        dabs.boxes = d->strokes.boxes + first;
-        dabs.records = d->strokes.records + (size_t)first * record_bytes;
-        const uint16_t *entry = bins->entries + entries.begin, *end = bins->entries + entries.end;
-        while (entry < end) {
-            entry = listers[isa](&dabs, e->list, entry, end, frame, record_bytes);
-            canvas->loops[isa](&dabs);
-        }
+        const skel_strokes strokes = skel_some_strokes(
+            d->strokes, easel->record_bytes, bundle * SKEL_BUNDLE_STROKES, SKEL_BUNDLE_STROKES);
+        skel_easel_draw(easel, strokes, bins->entries + entries.begin, skel_length(entries));
     }
 }
 
@@ -258,7 +147,7 @@ static void draw_tiles(drawing *d) {
     }
     run_tasks((skel_tasks){.work = work,
                            .count = count,
-                           .scratch_bytes = sizeof(easel),
+                           .scratch_bytes = sizeof(skel_easel),
                            .run = draw_next_strip,
                            .context = d});
     skel_memory_hand_back(&strips);

@@ -29,23 +29,22 @@ SKEL_INLINE uint32_t at_most(uint32_t x, uint32_t limit) { return x < limit ? x 
 
 SKEL_INLINE totals find_spans(spans *restrict found, const skel_box *restrict boxes, int count,
                               bin_grid grid) {
-    enum { TOO_MANY = SKEL_BUNDLE_ENTRIES + 1, LONGEST = 1 << 15 };
+    enum { TOO_MANY = SKEL_BUNDLE_ENTRIES };
     uint32_t entries = 0, dabs = 0;
     for (int k = 0; k < count; k++) {
-        const skel_box box = skel_box_within(boxes[k], grid.frame);
-        const bool shows = (box.top < box.bottom) & (box.left < box.right);
+        const skel_box box = skel_box_within(&boxes[k], grid.frame);
+        const uint32_t shows = (uint32_t)skel_box_is_empty(box) - 1;
         const uint32_t row = (uint32_t)(box.top >> grid.shift);
         const uint32_t col = (uint32_t)(box.left >> grid.shift);
         const uint32_t down = (uint32_t)((box.bottom - 1) >> grid.shift) - row;
         const uint32_t across = (uint32_t)((box.right - 1) >> grid.shift) - col;
-        const uint32_t bins =
-            (down | across) < LONGEST ? at_most((down + 1) * (across + 1), TOO_MANY) : TOO_MANY;
+        const uint32_t bins = (down + 1) * (across + 1);
         const uint32_t height = at_most((uint32_t)(box.bottom - box.top), SKEL_TILE_SIDE);
         const uint32_t width = at_most((uint32_t)(box.right - box.left), SKEL_TILE_SIDE);
-        found->first[k] = shows ? row * grid.cols + col : grid.count;
-        found->more[k] = shows ? down << 16 | across : 0;
-        entries += shows ? bins : 1;
-        dabs += shows ? (height + 3) * (width + 3) / SKEL_PATCH_CELLS : 0;
+        found->first[k] = ((row * grid.cols + col) & shows) | (grid.count & ~shows);
+        found->more[k] = (down << 16 | across) & shows;
+        entries += (at_most(bins - 1, TOO_MANY) & shows) + 1;
+        dabs += ((height + 3) * (width + 3) / SKEL_PATCH_CELLS) & shows;
     }
     return (totals){entries, dabs};
 }
@@ -76,12 +75,9 @@ SKEL_INLINE void advance(uint32_t *restrict cursors, uint16_t *restrict entries,
 }
 
 static bin_grid grid_of(const skel_patched *image, int coarseness) {
-    const skel_rect rect = image->canvas->rect;
     const uint32_t rows = (uint32_t)((image->tile_rows - 1) >> coarseness) + 1;
     const uint32_t cols = (uint32_t)((image->tile_cols - 1) >> coarseness) + 1;
-    return (bin_grid){{(int32_t)rect.rows.begin, 0, (int32_t)rect.rows.end, (int32_t)rect.cols.end},
-                      SKEL_TILE_SHIFT + coarseness,
-                      cols,
+    return (bin_grid){skel_frame_of(image->canvas), SKEL_TILE_SHIFT + coarseness, cols,
                       rows * cols};
 }
 

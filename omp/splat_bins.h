@@ -29,14 +29,4 @@ static inline skel_range skel_entries_for(const skel_bins *bins, int64_t row, in
     return (skel_range){bins->starts[bin], bins->starts[bin + 1]};
 }
 
-/* What lies within `frame`, counted from the frame's corner. */
-SKEL_INLINE skel_box skel_box_within(skel_box box, skel_box frame) {
-#define SKEL_CLIP(x, low, high) (((x) < (low) ? (low) : (x) > (high) ? (high) : (x)) - (low))
-    return (skel_box){SKEL_CLIP(box.top, frame.top, frame.bottom),
-                      SKEL_CLIP(box.left, frame.left, frame.right),
-                      SKEL_CLIP(box.bottom, frame.top, frame.bottom),
-                      SKEL_CLIP(box.right, frame.left, frame.right)};
-#undef SKEL_CLIP
-}
-
 #endif

@@ -20,6 +20,7 @@ typedef unsigned long uintptr_t, uintmax_t;
 #include "skel/include/skel/half.h"
 #include "skel/include/skel/math.h"
 #include "skel/include/skel/random.h"
+#include "skel/include/skel/splat_box.h"
 
 // The translation writes a compound literal (T){...} as skel_literal<T>{...}.
 template <class T>

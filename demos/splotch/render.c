@@ -10,9 +10,9 @@ typedef struct {
 
 SKEL_INLINE float toned(float light, tone_curve curve) {
     const float linear = curve.saturates ? 1 - skel_portable_exp(-light) : light;
-    const float power = skel_portable_exp(curve.gamma * skel_portable_log(linear));
-    const float bent = curve.gamma == 1 ? linear : curve.gamma == 0 ? 1.0f : power;
-    const float value = curve.contrast * bent + curve.brightness;
+    const float logarithm = skel_portable_log(linear);
+    const float power = skel_portable_exp(curve.gamma * (logarithm > -1e30f ? logarithm : -1e30f));
+    const float value = curve.contrast * power + curve.brightness;
     return value == value ? value : 0.0f;
 }
 )

@@ -3,7 +3,6 @@
 #define DEMOS_SPLOTCH_RENDER_H
 
 #include <skel.h>
-#include <skel/splat.h>
 
 /* clang-format off */
 SKEL_CODE(typedef struct { float red, green, blue; } splotch_colour;)
@@ -31,9 +30,9 @@ typedef struct {
     splotch_particles particles;
     float size_factor; /* which is the size itself if the particles have none */
     float smooth_factor, brightness;
-    splotch_scale colour, intensity;
-    const splotch_colour *palette; /* evenly spaced, from 0 to 1; unused for a vector colour */
-    int palette_size;              /* 1 or more */
+    splotch_scale colour, intensity; /* only a colour may have SPLOTCH_ASINH */
+    const splotch_colour *palette;   /* evenly spaced, from 0 to 1; unused for a vector colour */
+    int palette_size;                /* 1 or more */
 } splotch_slot;
 
 typedef struct {
@@ -45,8 +44,6 @@ typedef struct {
 } splotch_camera;
 
 /* Numbered like the key sort_type. */
-/* clang-format off */
-SKEL_CODE(
 typedef enum {
     SPLOTCH_AS_READ,
     SPLOTCH_FAR_FIRST,
@@ -54,8 +51,6 @@ typedef enum {
     SPLOTCH_LEAST_RED_FIRST,
     SPLOTCH_LARGEST_FIRST
 } splotch_order;
-)
-/* clang-format on */
 
 typedef struct {
     splotch_camera camera;

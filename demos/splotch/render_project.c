@@ -12,7 +12,8 @@ typedef struct {
     float min_depth, max_depth;
     float focal_length, fixed_depth; /* which is 0 in a perspective */
     float rows, cols, min_radius_squared;
-    int32_t order;
+    uint32_t sorts_by_depth, sorts_by_size; /* masks; or else by red */
+    float sort_direction;
 } lens;
 
 /* All that a slot's particles share. */
@@ -30,13 +31,12 @@ SKEL_INLINE float nearest_image(float x, float target, float period) {
     return x + (offset > 0.5f * period ? -period : offset < -0.5f * period ? period : 0.0f);
 }
 
-SKEL_INLINE float turn_of(splotch_sprite s, float depth, int32_t order) {
-    const float by_red = order == SPLOTCH_MOST_RED_FIRST ? -s.red : s.red;
-    return order == SPLOTCH_FAR_FIRST ? -depth : order == SPLOTCH_LARGEST_FIRST ? -s.reach : by_red;
-}
+/* A particle as the lens shows it, before it has a colour. */
+typedef struct {
+    float row, col, depth, radius, inverse_radius, light;
+} spot;
 
-SKEL_INLINE skel_box project(splotch_sprite *sprite, vector at, float size, float intensity,
-                             splotch_colour colour, const projector *p) {
+SKEL_INLINE spot project(vector at, float size, float intensity, const projector *p) {
     const lens *l = &p->lens;
     const vector q = {nearest_image(at.x, l->target.x, l->period.x) - l->eye.x,
                       nearest_image(at.y, l->target.y, l->period.y) - l->eye.y,
@@ -45,25 +45,32 @@ SKEL_INLINE skel_box project(splotch_sprite *sprite, vector at, float size, floa
     const float scale = l->focal_length / (l->fixed_depth > 0 ? l->fixed_depth : depth);
     const float h = (p->has_sizes ? size : 1.0f) * p->size_factor;
     const float magnification = 2 * scale * p->smooth_factor, pixels = h * magnification;
-    const float radius_squared = pixels * pixels + l->min_radius_squared;
-    const float radius = sqrtf(radius_squared), inverse_radius = 1 / radius;
-    /* The constant is pi^(-5/6) / 4. The limit keeps products with the light finite. */
-    const float light = splotch_clamp(splotch_normalised(intensity, p->intensity) * p->brightness *
-                                          0.096304914f * magnification * inverse_radius, 0, 1e30f);
-    splotch_sprite s = {0.5f * l->rows + scale * along(q, l->down),
-                        0.5f * l->cols + scale * along(q, l->right),
-                        0.75f * radius, inverse_radius * inverse_radius * (16 / 9.0f),
-                        colour.red * light, colour.green * light, colour.blue * light, 0};
-    s.turn = turn_of(s, depth, l->order);
-    const bool is_seen = (depth > l->min_depth) & (depth < l->max_depth) & (h > 0) & (light > 0) &
-                         (s.row + s.reach >= 0) & (s.row - s.reach < l->rows) &
-                         (s.col + s.reach >= 0) & (s.col - s.reach < l->cols);
-    s.reach = is_seen ? s.reach : -1.0f;
-    *sprite = s;
-    return skel_box_around(s.row, s.col, s.reach);
+    const float radius = sqrtf(pixels * pixels + l->min_radius_squared), inverse_radius = 1 / radius;
+    splotch_ramp ramp = p->intensity;
+    ramp.takes_asinh = 0; /* as a constant, to save its root */
+    /* The constant is pi^(-5/6) / 4. */
+    const float light = splotch_normalised(intensity, ramp) * (p->brightness * 0.096304914f) *
+                        (magnification * inverse_radius);
+    const bool is_kept = (depth > l->min_depth) & (depth < l->max_depth) & (h > 0);
+    return (spot){0.5f * l->rows + scale * along(q, l->down),
+                  0.5f * l->cols + scale * along(q, l->right), depth, radius, inverse_radius,
+                  is_kept ? light : 0.0f};
 }
 
-/* `palette` has the reds, greens and blues as rows, each with its last entry twice. */
+SKEL_INLINE skel_box paint(splotch_sprite *sprite, spot s, splotch_colour colour, const lens *l) {
+    const float reach = 0.75f * s.radius;
+    const float light = s.light < 1e30f ? s.light : 1e30f; /* so that its products are finite */
+    const bool is_seen = (s.light > 0) & (s.row + reach >= 0) & (s.row - reach < l->rows) &
+                         (s.col + reach >= 0) & (s.col - reach < l->cols);
+    const float red = colour.red * light;
+    const float rank = splotch_pick(l->sorts_by_depth, s.depth, splotch_pick(l->sorts_by_size, s.radius, red));
+    *sprite = (splotch_sprite){is_seen ? reach : -1.0f, s.inverse_radius * s.inverse_radius * (16 / 9.0f),
+                               s.row, s.col, red, colour.green * light, colour.blue * light,
+                               l->sort_direction * rank};
+    return skel_box_around(s.row, s.col, sprite->reach);
+}
+
+/* A palette has the reds, greens and blues as rows, each with its last entry twice. */
 SKEL_INLINE float palette_at(const float *row, int32_t entry, float fraction) {
     return row[entry] + fraction * (row[entry + 1] - row[entry]);
 }
@@ -74,12 +81,13 @@ SKEL_FN(skel_box, project_scalar,
          in(float, value), param(projector, p), whole(float, palette), out(splotch_sprite, sprite)), {
     const int64_t length = skel_whole_cols(palette);
     const float at = splotch_normalised(value, p.colour) * (float)(int32_t)(length - 2);
+    const spot s = project((vector){x, y, z}, size, intensity, &p);
     const int32_t entry = (int32_t)at;
     const float fraction = at - (float)entry;
     const splotch_colour colour = {palette_at(palette, entry, fraction),
                                    palette_at(palette + length, entry, fraction),
                                    palette_at(palette + 2 * length, entry, fraction)};
-    return project(sprite, (vector){x, y, z}, size, intensity, colour, &p);
+    return paint(sprite, s, colour, &p.lens);
 })
 
 SKEL_FN(skel_box, project_vector,
@@ -89,7 +97,7 @@ SKEL_FN(skel_box, project_vector,
     const splotch_colour colour = {splotch_normalised(red, p.colour),
                                    splotch_normalised(green, p.colour),
                                    splotch_normalised(blue, p.colour)};
-    return project(sprite, (vector){x, y, z}, size, intensity, colour, &p);
+    return paint(sprite, project((vector){x, y, z}, size, intensity, &p), colour, &p.lens);
 })
 /* clang-format on */
 
@@ -150,7 +158,9 @@ static lens lens_for(const splotch_view *view, skel_shape picture) {
                   .rows = (float)picture.rows,
                   .cols = (float)picture.cols,
                   .min_radius_squared = view->min_radius * view->min_radius,
-                  .order = (int32_t)view->order};
+                  .sorts_by_depth = splotch_mask(view->order == SPLOTCH_FAR_FIRST),
+                  .sorts_by_size = splotch_mask(view->order == SPLOTCH_LARGEST_FIRST),
+                  .sort_direction = view->order == SPLOTCH_LEAST_RED_FIRST ? 1 : -1};
 }
 
 static skel_data *palette_of(const splotch_slot *slot) {

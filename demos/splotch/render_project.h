@@ -6,9 +6,10 @@
 
 /* clang-format off */
 SKEL_CODE(
+/* gcc stores these with few shuffles only if the first two members are computed differently. */
 typedef struct {
-    float row, col;
     float reach, inverse_square; /* the radius of the cut, or -1 if it is unseen; 1 / reach^2 */
+    float row, col;
     float red, green, blue;      /* at its centre */
     float turn;                  /* in the sorted mode, lower ones are drawn first */
 } splotch_sprite;

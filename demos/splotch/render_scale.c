@@ -18,8 +18,8 @@ SKEL_FN(extent, extent_of, (in(float, raw), param(float, factor), param(float, f
 
 static splotch_ramp transform_of(splotch_scale scale) {
     return (splotch_ramp){.factor = scale.factor,
-                          .takes_log = scale.transform == SPLOTCH_LOG,
-                          .takes_asinh = scale.transform == SPLOTCH_ASINH};
+                          .takes_log = splotch_mask(scale.transform == SPLOTCH_LOG),
+                          .takes_asinh = splotch_mask(scale.transform == SPLOTCH_ASINH)};
 }
 
 /* The transforms rise, so it is enough to transform the two extremes. */

@@ -8,11 +8,13 @@
 #include "skel/gpu.h"
 #include "skel/half.h"
 #include "skel/irregular.h"
+#include "skel/math.h"
 #include "skel/operator.h"
 #include "skel/pairs.h"
 #include "skel/pointer.h"
 #include "skel/runtime.h"
 #include "skel/skeletons.h"
+#include "skel/splat.h"
 #include "skel/split.h"
 #include "skel/taps.h"
 

@@ -38,4 +38,23 @@ SKEL_INLINE float skel_portable_exp(float x) {
            skel_float_of_bits((biased - half) << 23);
 }
 
+/* ln(x 2^shift) for a positive, normal x, from x = m 2^e and ln m = 2 atanh((m - 1) / (m + 1)). */
+SKEL_INLINE float skel_log_of_normal(float x, int32_t shift) {
+    const uint32_t bits = skel_bits_of_float(x);
+    const int32_t exponent = (int32_t)(bits - 0x3f3504f3) >> 23; /* so that 1/2 <= m^2 < 2 */
+    const float m = skel_float_of_bits(bits - ((uint32_t)exponent << 23));
+    const float s = (m - 1) / (m + 1), z = s * s;
+    const float series = z * (2 / 3.0f + z * (2 / 5.0f + z * (2 / 7.0f + z * (2 / 9.0f))));
+    return (float)(exponent + shift) * 0.69314718f + (2 * s + s * series);
+}
+
+/* ln x, within 2 units in the last place. */
+SKEL_INLINE float skel_portable_log(float x) {
+    const bool is_tiny = x < 0x1p-126f;
+    const float usual = skel_log_of_normal(x * (is_tiny ? 0x1p23f : 1.0f), is_tiny ? -23 : 0);
+    const float infinity = (float)(1e308 * 10);
+    const float special = x == 0 ? -infinity : x < 0 ? infinity - infinity : x;
+    return x > 0 && x < infinity ? usual : special;
+}
+
 #endif

@@ -3,7 +3,7 @@
 #ifndef SKEL_RANDOM_H
 #define SKEL_RANDOM_H
 
-#if defined(SKEL_COMPILER_H) || !defined(SKEL_INLINE)
+#ifndef SKEL_MATH_H
 #include "math.h"
 #endif
 
@@ -95,28 +95,6 @@ SKEL_INLINE double skel_uniform_double(skel_random r, int k) {
     const skel_words words = skel_random_block(r, 0x40000000 + (uint32_t)k);
     return (double)(int32_t)(words.high >> 1) * 0x1p-31 +
            (double)(int32_t)(words.low >> 10) * 0x1p-53;
-}
-
-/* ln(x 2^shift) for a positive, normal x, from x = m 2^e and ln m = 2 atanh((m - 1) / (m + 1)). */
-SKEL_INLINE float skel_log_of_normal(float x, int32_t shift) {
-    union {
-        float number;
-        uint32_t bits;
-    } m = {x};
-    const int32_t exponent = (int32_t)(m.bits - 0x3f3504f3) >> 23;
-    m.bits -= (uint32_t)exponent << 23; /* between sqrt(1/2) and sqrt(2) */
-    const float s = (m.number - 1) / (m.number + 1), z = s * s;
-    const float series = z * (2 / 3.0f + z * (2 / 5.0f + z * (2 / 7.0f + z * (2 / 9.0f))));
-    return (float)(exponent + shift) * 0.69314718f + (2 * s + s * series);
-}
-
-/* ln x, within 3 units in the last place. */
-SKEL_INLINE float skel_portable_log(float x) {
-    const bool is_tiny = x < 0x1p-126f;
-    const float usual = skel_log_of_normal(x * (is_tiny ? 0x1p23f : 1.0f), is_tiny ? -23 : 0);
-    const float infinity = (float)(1e308 * 10);
-    const float special = x == 0 ? -infinity : x < 0 ? infinity - infinity : x;
-    return x > 0 && x < infinity ? usual : special;
 }
 
 /* With mean 0 and variance 1, by Box and Muller's method, out to 6.6. Independent of the draws

@@ -44,21 +44,26 @@ SKEL_API void skel_splat_at(const skel_site *site, skel_data *image, const skel_
                             const skel_splatting *call);
 
 /* The CPU holds an image as patches of 4x4 cells, each with a plane for every word of a cell, so
-   that a brush works on whole vectors however small its box is. A dab is one record on one patch.
- */
+   that a brush works on whole vectors however small its box is. */
 enum { SKEL_PATCH_SIDE = 4, SKEL_PATCH_CELLS = SKEL_PATCH_SIDE * SKEL_PATCH_SIDE };
 
 #define SKEL_WORD_BYTES(alignment) ((alignment) < 8 ? (alignment) : 8)
-#define SKEL_DAB(element, patch_row, patch_col) ((element) << 16 | (patch_row) << 8 | (patch_col))
+
+/* A dab is one record on a patch of a tile, and on `more` patches to its right. */
+#define SKEL_DAB(record, more, row, col) ((record) << 18 | (more) << 10 | (row) << 5 | (col))
+
+/* A cell's margins have a byte for each side of the box: 127 less its distance from that side, so
+   that the top bit is set if it is outside. Moving down and right adds this to them. */
+#define SKEL_MARGINS_STEP(down, right) ((uint32_t)(down)*0xffu + (uint32_t)(right)*0xff0000u)
+#define SKEL_OUTSIDE 0x80808080u
 
 struct skel_dabs {
-    const uint32_t *list; /* of SKEL_DAB */
+    const uint32_t *list, *margins; /* of each dab's first cell */
     int64_t count;
-    const skel_box *boxes;
     const void *records;
     char *patches;
     int64_t pitch; /* in bytes, from one row of patches to the next */
-    /* The index of each cell in a row or column of patches; INT32_MAX outside the image. */
+    /* The index of each cell, by row and by column of patches. */
     const int32_t (*rows)[SKEL_PATCH_CELLS], (*cols)[SKEL_PATCH_CELLS];
     const void *bound;
     const skel_whole *whole;
@@ -73,7 +78,7 @@ struct skel_dabs {
 #define SKEL_ALLOWED_GRID                 SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_PARAM                SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_WHOLE                SKEL_ALLOWED_IN
-#define SKEL_FETCH_IN(T, x, a, b, S)      ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 16];)
+#define SKEL_FETCH_IN(T, x, a, b, S)      ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 18];)
 #define SKEL_FETCH_WHOLE                  SKEL_ROW_WHOLE
 #define SKEL_APPLY_IN(T, x, a, b, S)      ~, (, skel_record)
 #define SKEL_APPLY_GRID(T, i, j, b, S)    ~, (, skel_i, skel_j)
@@ -84,7 +89,7 @@ struct skel_dabs {
     _Static_assert((0 SKEL_FOR_ARGS(ALLOWED, given)) == SKEL_COUNT given, "the brush " #name       \
                    " may take only its cell, in(E, record), index(row, col), param and whole");    \
     typedef struct { SKEL_FOR_ARGS(MEMBER, args) char skel_end; } skel_bound_##name;               \
-    SKEL_INLINE T skel_body_##name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(DECLARE, args))) __VA_ARGS__    \
+    SKEL_INLINE T skel_body_##name(int skel_first SKEL_UNUSED SKEL_FOR_ARGS(DECLARE, args)) __VA_ARGS__    \
     SKEL_FOR_ISAS(SKEL_BRUSH_LOOP, T, name, given)                                                 \
     static const skel_arg skel_args_##name[] = {                                                   \
         SKEL_FOR_ARGS_OF(DESCRIBE, skel_bound_##name, args) {.role = SKEL_ARG_END}};               \
@@ -115,30 +120,40 @@ struct skel_dabs {
         enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                               \
         typedef skel_word skel_patch[skel_word_count][SKEL_PATCH_CELLS];                           \
         const skel_dabs skel_copy = *skel_given, *const skel_job = &skel_copy;                     \
-        skel_bound_##name skel_bound;                                                              \
-        __builtin_memcpy(&skel_bound, skel_job->bound, offsetof(skel_bound_##name, skel_end));     \
+        static const uint32_t skel_steps[] = {SKEL_ROW_STEPS(0), SKEL_ROW_STEPS(1),                \
+                                              SKEL_ROW_STEPS(2), SKEL_ROW_STEPS(3)};               \
+        skel_bound_##name skel_bound SKEL_UNUSED;                                                  \
+        SKEL_FOR_ARGS_OF(TAKE, skel_bound_##name, args)                                            \
         for (int64_t skel_k = 0; skel_k < skel_job->count; skel_k++) {                             \
-            const uint32_t skel_dab = skel_job->list[skel_k];                                      \
-            const uint8_t skel_down = (uint8_t)(skel_dab >> 8), skel_across = (uint8_t)skel_dab;   \
-            const skel_box skel_area = skel_job->boxes[skel_dab >> 16];                            \
+            const uint32_t skel_dab = skel_job->list[skel_k], skel_down = skel_dab >> 5 & 31;      \
+            const uint32_t skel_last = skel_dab % 32 + (skel_dab >> 10 & 31);                      \
+            uint32_t skel_margins = skel_job->margins[skel_k], skel_across = skel_dab % 32;        \
+            skel_patch *const skel_row = (skel_patch *)(skel_job->patches + skel_down * skel_job->pitch); \
+            int32_t skel_rows[SKEL_PATCH_CELLS];                                                   \
+            SKEL_KEEP_LOOP for (int skel_lane = 0; skel_lane < SKEL_PATCH_CELLS; skel_lane++)      \
+                skel_rows[skel_lane] = skel_job->rows[skel_down][skel_lane];                       \
             SKEL_FOR_ARGS(FETCH, args)                                                             \
-            skel_patch *const skel_planes =                                                        \
-                (skel_patch *)(skel_job->patches + skel_down * skel_job->pitch) + skel_across;     \
-            SKEL_INDEPENDENT_LANES                                                                 \
-            for (int skel_lane = 0; skel_lane < SKEL_PATCH_CELLS; skel_lane++) {                   \
-                const int32_t skel_i = skel_job->rows[skel_down][skel_lane];                       \
-                const int32_t skel_j = skel_job->cols[skel_across][skel_lane];                     \
-                union { T cell; skel_word words[skel_word_count]; } skel_value;                    \
-                SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)               \
-                    skel_value.words[skel_w] = (*skel_planes)[skel_w][skel_lane];                  \
-                if ((skel_i >= skel_area.top) & (skel_i < skel_area.bottom) &                      \
-                    (skel_j >= skel_area.left) & (skel_j < skel_area.right))                       \
-                    skel_value.cell = SKEL_CALL(skel_body_##name,                                  \
-                                                skel_value.cell SKEL_FOR_ARGS(APPLY, args));       \
-                SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)               \
-                    (*skel_planes)[skel_w][skel_lane] = skel_value.words[skel_w];                  \
-            }                                                                                      \
+            do {                                                                                   \
+                SKEL_PAINT_PATCH(T, name, args, skel_row[skel_across])                             \
+                skel_margins += SKEL_MARGINS_STEP(0, SKEL_PATCH_SIDE);                             \
+            } while (skel_across++ < skel_last);                                                   \
         }                                                                                          \
+    }
+
+#define SKEL_ROW_STEPS(row)                                                                        \
+    SKEL_MARGINS_STEP(row, 0), SKEL_MARGINS_STEP(row, 1), SKEL_MARGINS_STEP(row, 2), SKEL_MARGINS_STEP(row, 3)
+
+#define SKEL_PAINT_PATCH(T, name, args, planes)                                                    \
+    SKEL_INDEPENDENT_LANES for (int skel_lane = 0; skel_lane < SKEL_PATCH_CELLS; skel_lane++) {    \
+        const int32_t skel_i SKEL_UNUSED = skel_rows[skel_lane];                                   \
+        const int32_t skel_j SKEL_UNUSED = skel_job->cols[skel_across][skel_lane];                 \
+        union { T cell; skel_word words[skel_word_count]; } skel_value;                            \
+        SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)                       \
+            skel_value.words[skel_w] = (planes)[skel_w][skel_lane];                                \
+        if (((skel_margins + skel_steps[skel_lane]) & SKEL_OUTSIDE) == 0)                          \
+            skel_value.cell = skel_body_##name(0, skel_value.cell SKEL_FOR_ARGS(APPLY, args)); \
+        SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)                       \
+            (planes)[skel_w][skel_lane] = skel_value.words[skel_w];                                \
     }
 
 #ifdef __clang__

@@ -9,7 +9,7 @@
 
 /* `bottom` and `right` are excluded. Any values are allowed, and all zeros cover nothing. */
 typedef struct {
-    int32_t top, left, bottom, right;
+    int32_t top, bottom, left, right;
 } skel_box;
 
 enum { SKEL_LONGEST_IMAGE_SIDE = 1 << 30 };
@@ -29,9 +29,27 @@ SKEL_INLINE int32_t skel_index_after(float x) {
 
 /* The cells within `reach` of a point along both axes; none if any of the three is NaN. */
 SKEL_INLINE skel_box skel_box_around(float row, float col, float reach) {
-    const skel_box box = {skel_index_from(row - reach), skel_index_from(col - reach),
-                          skel_index_after(row + reach), skel_index_after(col + reach)};
+    const skel_box box = {skel_index_from(row - reach), skel_index_after(row + reach),
+                          skel_index_from(col - reach), skel_index_after(col + reach)};
     return box;
+}
+
+SKEL_INLINE bool skel_box_is_empty(skel_box box) {
+    return (box.top >= box.bottom) | (box.left >= box.right);
+}
+
+SKEL_INLINE int32_t skel_index_within(int32_t index, int32_t low, int32_t high) {
+    index = index < low ? low : index;
+    return (index > high ? high : index) - low;
+}
+
+/* What lies within `frame`, counted from the frame's corner. */
+SKEL_INLINE skel_box skel_box_within(const skel_box *box, skel_box frame) {
+    const skel_box within = {skel_index_within(box->top, frame.top, frame.bottom),
+                             skel_index_within(box->bottom, frame.top, frame.bottom),
+                             skel_index_within(box->left, frame.left, frame.right),
+                             skel_index_within(box->right, frame.left, frame.right)};
+    return within;
 }
 
 #endif
