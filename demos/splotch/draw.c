@@ -14,9 +14,16 @@ SKEL_INLINE float weight_at(splotch_sprite s, float row, float col) {
     return t <= 1 ? root * root : 0.0f;
 }
 
+/* 1 - e^-x within 0.03 %, for x from 0 to 1e4, by way of a polynomial for e^x - 1. */
+SKEL_INLINE float opacity_of(float x) {
+    const float high = fmaf(fmaf(0.0081171399f, x, -0.023196536f), x, 0.094168923f);
+    const float excess = x * fmaf(fmaf(fmaf(high, x, 0.13435686f), x, 0.50554587f), x, 1);
+    return excess / (excess + 1);
+}
+
 SKEL_INLINE float seen_through(float behind, float emission, float weight, float gray) {
-    const float opaque = emission / (emission + gray);
-    return fmaf(opaque - behind, 1 - skel_portable_exp(-weight * emission), behind);
+    const float source = emission / (emission + gray), depth = emission < 1e4f ? emission : 1e4f;
+    return fmaf(source - behind, opacity_of(weight * depth), behind);
 }
 )
 

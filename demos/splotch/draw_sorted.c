@@ -10,7 +10,14 @@
 enum { BINS = 1 << 14, BATCHES = 20, SMALL_BATCH = 1 << 17 };
 
 /* clang-format off */
-SKEL_CODE(static const uint32_t NEVER = UINT32_MAX;)
+SKEL_CODE(
+static const uint32_t NEVER = UINT32_MAX;
+
+/* gcc does not vectorise the assignment of a whole struct. */
+SKEL_INLINE splotch_sprite copy_of(const splotch_sprite *s) {
+    return (splotch_sprite){s->reach, s->inverse_square, s->row, s->col, s->red, s->green, s->blue, s->turn};
+}
+)
 
 /* A number that orders like the sprite's turn. */
 SKEL_FN(uint32_t, turn_of, (in(skel_box, box), in(splotch_sprite, s)), {
@@ -27,12 +34,10 @@ SKEL_FN(bool, is_due, (in(uint32_t, turn), param(uint32_t, first), param(uint32_
         { return turn - first <= last - first; })
 
 SKEL_FN(int64_t, added, (in(int64_t, a), in(int64_t, b)), { return a + b; })
-SKEL_FN(splotch_sprite, sprite_alone, (in(skel_box, box), in(splotch_sprite, s)), { return s; })
+SKEL_FN(splotch_sprite, numbered, (in(skel_box, box), in(splotch_sprite, s), index(i), param(int64_t, first), out(int64_t, place)), { *place = first + i; return copy_of(&s); })
 SKEL_FN(float, exact_turn, (in(splotch_sprite, s)), { return s.turn; })
-SKEL_FN(int64_t, counting_from, (index(i), param(int64_t, first)), { return first + i; })
-
 SKEL_FN(skel_box, unpack, (in(splotch_sprite, s), out(splotch_sprite, same)), {
-    *same = s;
+    *same = copy_of(&s);
     return skel_box_around(s.row, s.col, s.reach);
 })
 /* clang-format on */
@@ -41,6 +46,7 @@ typedef struct {
     const splotch_projection *slots;
     int slot_count;
     skel_data **turns; /* of each slot's particles */
+    skel_data *due_turns, *due[SKEL_MAX_FIELDS];
 } schedule;
 
 /* Bin b counts the turns from first + (b << shift) on. */
@@ -72,28 +78,33 @@ static void take_census(census *c, const schedule *s) {
     skel_free(of_slot);
 }
 
-/* Projects the particles with these indices, into `batch` from `first` on. */
-static void add_sprites(skel_data *batch, int64_t first, const splotch_projection *slot,
-                        skel_data *indices) {
-    skel_data *fields[SKEL_MAX_FIELDS] = {0}, *sprites = skel_like(splotch_sprite, indices);
-    for (int k = 0; k < SKEL_MAX_FIELDS && slot->fields[k]; k++) {
-        fields[k] = skel_like(float, indices);
-        skel_take(fields[k], slot->fields[k], indices);
-    }
-    skel_map(sprites, skel_chain(slot->function, sprite_alone()), SPLOTCH_FIELDS(fields));
-    for (int k = 0; k < SKEL_MAX_FIELDS; k++) skel_free(fields[k]);
-    skel_map_index(indices, counting_from(first));
-    skel_put(batch, indices, sprites);
+/* Adds the sprites of a slot's particles that are due to `batch`, from `first` on, and returns
+   their number. A filter takes eight arrays, of which one must be the turns. */
+static int64_t add_sprites(skel_data *batch, int64_t first, const schedule *s, int slot,
+                           skel_fn is_in_batch) {
+    skel_data *const *all = s->slots[slot].fields, *due[SKEL_MAX_FIELDS];
+    for (int k = 0; k < SKEL_MAX_FIELDS; k++) due[k] = all[k] ? s->due[k] : NULL;
+    const int64_t count =
+        skel_filter(skel_fields(s->due_turns, due[0], due[1], due[2], due[3], due[4], due[5]),
+                    is_in_batch, s->turns[slot], all[0], all[1], all[2], all[3], all[4], all[5]);
+    if (count == 0) return 0;
+    if (all[6])
+        skel_filter(skel_fields(s->due_turns, due[6], due[7]), is_in_batch, s->turns[slot], all[6],
+                    all[7]);
+    skel_data *sprites = skel_like(splotch_sprite, due[0]), *places = skel_like(int64_t, due[0]);
+    skel_map(skel_fields(sprites, places), skel_chain(s->slots[slot].function, numbered(first)),
+             SPLOTCH_FIELDS(due));
+    skel_put(batch, places, sprites);
     skel_free(sprites);
+    skel_free(places);
+    return count;
 }
 
 static void draw_batch(skel_data *picture, skel_brush brush, const schedule *s, skel_fn is_in_batch,
                        int64_t count) {
-    skel_data *sprites = skel_array(splotch_sprite, count), *indices = skel_array(int64_t, 0);
-    for (int64_t k = 0, first = 0; k < s->slot_count; k++, first += skel_rows(indices))
-        if (skel_where(indices, is_in_batch, s->turns[k]))
-            add_sprites(sprites, first, &s->slots[k], indices);
-    skel_free(indices);
+    skel_data *sprites = skel_array(splotch_sprite, count);
+    for (int64_t k = 0, first = 0; k < s->slot_count; k++)
+        first += add_sprites(sprites, first, s, (int)k, is_in_batch);
     skel_data *turns = skel_like(float, sprites);
     skel_map(turns, exact_turn(), sprites);
     skel_sort(turns, sprites);
@@ -105,7 +116,8 @@ static void draw_batch(skel_data *picture, skel_brush brush, const schedule *s, 
 void splotch_draw_sorted(skel_data *picture, const splotch_projection slots[], int slot_count,
                          skel_brush brush) {
     skel_data *turns[slot_count + 1];
-    const schedule s = {slots, slot_count, turns};
+    schedule s = {slots, slot_count, turns, .due_turns = skel_array(uint32_t, 0)};
+    for (int k = 0; k < SKEL_MAX_FIELDS; k++) s.due[k] = skel_array(float, 0);
     int64_t particles = 0;
     for (int k = 0; k < slot_count; k++) {
         turns[k] = skel_like(uint32_t, slots[k].fields[0]);
@@ -127,5 +139,7 @@ void splotch_draw_sorted(skel_data *picture, const splotch_projection slots[], i
         left -= (uint64_t)count;
     }
     free(c);
+    skel_free(s.due_turns);
+    for (int k = 0; k < SKEL_MAX_FIELDS; k++) skel_free(s.due[k]);
     for (int k = 0; k < slot_count; k++) skel_free(turns[k]);
 }
