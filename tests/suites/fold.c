@@ -1,15 +1,11 @@
 /* Folds: the order of the tree, the ready-made operators and the fused forms. */
 #include "tests/support/affine.h"
+#include "tests/support/square.h"
 #include "tests/support/twin.h"
 #include <math.h>
 
 static double fold_serially(const twin *input, double (*join)(double, double), double identity) {
     return input->count ? fold_tree(input->cells, input->rows, input->cols, join) : identity;
-}
-
-static void tangle_through_pointer(void *result, const void *left, const void *right, void *salt) {
-    *(uint32_t *)result =
-        mix(*(const uint32_t *)left, *(const uint32_t *)right) + *(uint32_t *)salt;
 }
 
 PROPERTY(tree_order, 200) {
@@ -59,8 +55,6 @@ static int64_t first_index_of(const twin *x, double value) {
     return -1;
 }
 
-static bool is_floating(skel_kind kind) { return kind == SKEL_FLOAT || kind == SKEL_DOUBLE; }
-
 #define FOLD_CASE(T)                                                                               \
     case SKEL_KIND(T): {                                                                           \
         T result;                                                                                  \
@@ -103,9 +97,7 @@ static long double wrapped(skel_kind kind, int64_t total) {
 }
 
 PROPERTY(integer_sums_wrap_or_widen, 80) {
-    skel_kind kind;
-    do kind = random_kind();
-    while (is_floating(kind));
+    const skel_kind kind = random_integer_kind();
     const twin *const x = random_twin(kind, any_shape());
     int64_t total = 0;
     for (int64_t k = 0; k < x->count; k++) total += (int64_t)x->cells[k];
@@ -151,27 +143,6 @@ PROPERTY(nan_wins, 40) {
     expect_equal(skel_argmin(x->data), first);
     expect_equal(skel_argmax(x->data), first);
 }
-
-/* clang-format off */
-SKEL_CODE(
-    typedef struct { uint32_t a, b, c, d; } square;
-
-    static square times(square x, square y) {
-        square z = {x.a * y.a + x.b * y.c, x.a * y.b + x.b * y.d,
-                    x.c * y.a + x.d * y.c, x.c * y.b + x.d * y.d};
-        return z;
-    }
-
-    /* Its determinant is 1, so a long product does not decay to zero. */
-    static square shear(uint32_t x, uint32_t y) {
-        square z = {1 + x * y, x, y, 1};
-        return z;
-    }
-)
-/* clang-format on */
-
-SKEL_OP(square, product, (x, y), ((square){1, 0, 0, 1}), { return times(x, y); })
-SKEL_FN(square, to_square, (in(uint32_t, x), index(i)), { return shear(x, (uint32_t)i); })
 
 PROPERTY(matrix_products_keep_their_order, 40) {
     const twin *const x = random_twin(SKEL_UINT32, any_shape());

@@ -12,4 +12,11 @@ SKEL_OP(uint32_t, tangle, (a, b), 99u, { return mix(a, b); })
 
 static inline double tangle_serially(double a, double b) { return mix((uint32_t)a, (uint32_t)b); }
 
+/* For skel_pointer_op. The context is a uint32_t that is added to each result. */
+static inline void tangle_through_pointer(void *result, const void *left, const void *right,
+                                          void *salt) {
+    *(uint32_t *)result =
+        mix(*(const uint32_t *)left, *(const uint32_t *)right) + *(uint32_t *)salt;
+}
+
 #endif

@@ -50,6 +50,8 @@ static const struct {
     {"SKEL_GPU_MEMORY", {"auto", "registers", "registers", "shared", "global"}},
     {"SKEL_GPU_TILE_ROWS", {"3", "16", "50"}},
     {"SKEL_GPU_TILE_COLS", {"32", "45", "200"}},
+    {"SKEL_GPU_RESIDENT", {"0", "0.00001"}},
+    {"SKEL_BUDGET", {"1", "3000", "100000"}},
 };
 
 static void randomise_settings(void) {

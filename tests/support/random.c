@@ -1,4 +1,5 @@
 #include "random.h"
+#include "mix.h"
 
 static uint64_t state;
 
@@ -47,3 +48,46 @@ skel_shape random_shape(int dims, int64_t most_cells) {
 }
 
 skel_shape any_shape(void) { return random_shape(random_dims(), 40000); }
+
+skel_shape any_array(void) {
+    if (!one_in(6)) return random_shape(1, 20000);
+    const int lengths[] = {0, 1, skel_ranks() - 1, skel_ranks() + 1}, length = RANDOM_ITEM(lengths);
+    note("array of %d", length);
+    return (skel_shape){1, length, 1};
+}
+
+skel_shape array_or_matrix(void) { return one_in(3) ? random_shape(2, 20000) : any_array(); }
+
+/* Balances as many weights as there are ranks, which often lie on the same row or at an end. */
+static void split_at_random_rows(skel_data *data, uint32_t hash) {
+    const int64_t rows = skel_rows(data);
+    skel_data *const weights = skel_array(int32_t, rows);
+    const skel_range mine = skel_local_rows(weights);
+    int32_t *const weight = skel_view_write(int32_t, weights);
+    int64_t row = 0;
+    for (int k = 0; k < skel_ranks(); k++) {
+        hash = mix(hash, 1);
+        const int64_t anywhere = (hash >> 8) % rows,
+                      choices[] = {row, rows - 1, anywhere, anywhere};
+        row = choices[hash >> 30];
+        if (mine.begin <= row && row < mine.end) weight[row - mine.begin]++;
+    }
+    skel_view_end(weights);
+    skel_rebalance_by(data, weights);
+    skel_free(weights);
+}
+
+skel_data *split_somehow(skel_data *data) {
+    const int choice = random_between(0, 7);
+    const uint32_t hash = random_bits();
+    if (skel_rows(data) == 0 || choice > 3) return data;
+    if (choice == 0) {
+        const int64_t rows = 1 + hash % skel_rows(data);
+        note("(cut at multiples of %ld)", rows);
+        skel_split_at_multiples(data, rows);
+    } else {
+        note("(uneven)");
+        split_at_random_rows(data, hash);
+    }
+    return data;
+}

@@ -22,4 +22,12 @@ skel_shape random_shape(int dims, int64_t most_cells);
 /* An array or a matrix of a size that suits a cheap function. */
 skel_shape any_shape(void);
 
+/* Likewise, but shorter, and often of no element, one, or about one for each rank. */
+skel_shape any_array(void);
+skel_shape array_or_matrix(void);
+
+/* Collective. Half of the time, gives the container an uneven split, often with idle ranks or
+   devices. It draws equally many numbers for any count of ranks. Returns the container. */
+skel_data *split_somehow(skel_data *data);
+
 #endif

@@ -13,7 +13,7 @@ static skel_data *container_of_kind(skel_kind kind, skel_shape shape) {
     }
 }
 
-twin *new_twin(skel_kind kind, skel_shape shape) {
+twin *even_twin(skel_kind kind, skel_shape shape) {
     twin *const pair = scratch(twin, 1);
     const int64_t count = shape.rows * shape.cols;
     *pair = (twin){.data = container_of_kind(kind, shape),
@@ -26,6 +26,12 @@ twin *new_twin(skel_kind kind, skel_shape shape) {
     return pair;
 }
 
+twin *new_twin(skel_kind kind, skel_shape shape) {
+    twin *const pair = even_twin(kind, shape);
+    split_somehow(pair->data);
+    return pair;
+}
+
 #define KIND_ITEM(T) SKEL_KIND(T),
 
 skel_kind random_kind(void) {
@@ -34,6 +40,17 @@ skel_kind random_kind(void) {
     note("kind %d", (int)kind);
     return kind;
 }
+
+bool is_floating(skel_kind kind) { return kind == SKEL_FLOAT || kind == SKEL_DOUBLE; }
+
+skel_kind random_integer_kind(void) {
+    skel_kind kind;
+    do kind = random_kind();
+    while (is_floating(kind));
+    return kind;
+}
+
+skel_kind random_index_kind(void) { return one_in(2) ? SKEL_INT32 : SKEL_INT64; }
 
 double random_number(skel_kind kind) {
     const uint32_t bits = random_bits();
@@ -51,16 +68,51 @@ double random_number(skel_kind kind) {
     }
 }
 
+void randomise(twin *pair) {
+    for (int64_t k = 0; k < pair->count; k++) pair->cells[k] = random_number(pair->kind);
+    upload(pair);
+}
+
 twin *random_twin(skel_kind kind, skel_shape shape) {
     twin *const pair = new_twin(kind, shape);
-    for (int64_t k = 0; k < pair->count; k++) pair->cells[k] = random_number(kind);
+    randomise(pair);
+    return pair;
+}
+
+twin *twin_between(skel_kind kind, skel_shape shape, int low, int high) {
+    twin *const pair = new_twin(kind, shape);
+    for (int64_t k = 0; k < pair->count; k++) pair->cells[k] = random_between(low, high);
     upload(pair);
     return pair;
+}
+
+twin *twin_to_resize(skel_kind kind) {
+    const int length = one_in(2) ? 0 : random_between(1, 300);
+    return random_twin(kind, ARRAY(length));
+}
+
+void become_array(twin *pair, double *cells, int64_t count) {
+    pair->shape = ARRAY(count);
+    pair->cols = pair->count = count;
+    pair->cells = cells;
+}
+
+double *picked_cells(const double *cells, const int64_t *places, int64_t count) {
+    double *const picked = scratch(double, count);
+    for (int64_t k = 0; k < count; k++) picked[k] = cells[places[k]];
+    return picked;
 }
 
 skel_range local_cells(const skel_data *data) {
     const skel_range rows = skel_local_rows(data);
     return (skel_range){rows.begin * skel_cols(data), rows.end * skel_cols(data)};
+}
+
+void expect_even(const skel_data *data) {
+    const skel_range mine = skel_local_rows(data);
+    const int64_t held = mine.end - mine.begin, share = skel_rows(data) / skel_ranks();
+    expect_at(HERE, labs(held - share) <= 1 + share / 256, "a rank holds %ld of %ld rows", held,
+              skel_rows(data));
 }
 
 #define UPLOAD_CASE(T)                                                                             \
@@ -97,6 +149,9 @@ static const double *download(const twin *pair, int64_t count) {
 }
 
 void expect_match_at(const skel_site *site, const char *what, const twin *pair) {
+    const int64_t rows = skel_rows(pair->data), expected = pair->shape.rows;
+    if (!expect_at(site, rows == expected, "%s has %ld rows, not %ld", what, rows, expected))
+        return;
     const skel_range mine = local_cells(pair->data);
     const double *const values = download(pair, mine.end - mine.begin);
     for (int64_t k = mine.begin; k < mine.end; k++) {
@@ -135,6 +190,11 @@ double fold_tree(const double *cells, int64_t rows, int64_t cols, double (*join)
     double *const row_results = scratch(double, rows);
     for (int64_t i = 0; i < rows; i++) row_results[i] = fold_line(cells + i * cols, cols, join);
     return fold_line(row_results, rows, join);
+}
+
+double fold_or(double identity, const double *cells, int64_t count,
+               double (*join)(double, double)) {
+    return count ? fold_line(cells, count, join) : identity;
 }
 
 double add_floats(double a, double b) { return (float)a + (float)b; }

@@ -26,22 +26,45 @@ typedef struct {
     double *cells;             /* all of them, on every rank; each is exact in a double */
 } twin;
 
-/* Collective. Both last until the round ends. A new twin holds zeros. */
+/* Collective. All twins last until the round ends. The first two hold zeros, and all but the first
+   are split somehow. */
+twin *even_twin(skel_kind kind, skel_shape shape);
 twin *new_twin(skel_kind kind, skel_shape shape);
 twin *random_twin(skel_kind kind, skel_shape shape);
 
+/* Collective. Whole numbers from `low` to `high`. */
+twin *twin_between(skel_kind kind, skel_shape shape, int low, int high);
+
+/* Collective. An array of any length, for a skeleton to resize. */
+twin *twin_to_resize(skel_kind kind);
+
+/* Local. From now on expects an array of these `count` values. */
+void become_array(twin *pair, double *cells, int64_t count);
+
+/* Local. `cells` at each of the `count` places. */
+double *picked_cells(const double *cells, const int64_t *places, int64_t count);
+
 skel_kind random_kind(void);
+skel_kind random_integer_kind(void);
+skel_kind random_index_kind(void);
+bool is_floating(skel_kind kind);
 
 /* Floating-point values vary in sign and size, so that the order of a sum shows in its bits. */
 double random_number(skel_kind kind);
 
+/* Local. Gives both the container and the expected values such numbers. */
+void randomise(twin *pair);
+
 /* Local. The flat indices of the elements that this rank holds. */
 skel_range local_cells(const skel_data *data);
+
+/* Local. Expects this rank to hold an equal share of the rows, to within one row and 1/256. */
+void expect_even(const skel_data *data);
 
 /* Local. Writes this rank's part of the expected values into the container. */
 void upload(const twin *pair);
 
-/* Local. Expects this rank's part of the container to hold the expected values, bit for bit. */
+/* Local. Expects the container's length, and this rank's values bit for bit. */
 #define expect_match(pair) expect_match_at(HERE, #pair, pair)
 void expect_match_at(const skel_site *site, const char *what, const twin *pair);
 
@@ -56,6 +79,10 @@ void expect_local(const skel_site *site, const skel_data *data, const void *view
 
 /* The fold tree, level by level: within each row, then over the rows. There must be a cell. */
 double fold_tree(const double *cells, int64_t rows, int64_t cols, double (*join)(double, double));
+
+/* The tree over one line of cells, which may be empty. */
+double fold_or(double identity, const double *cells, int64_t count, double (*join)(double, double));
+
 double add_floats(double a, double b);
 double add_doubles(double a, double b);
 
