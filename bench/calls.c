@@ -4,6 +4,26 @@
 #include "demos/jacobi/jacobi.h"
 #include "demos/life/life.h"
 
+#include <stdlib.h>
+
+#define VIEW_CASE(T)                                                                               \
+    case SKEL_KIND(T):                                                                             \
+        return (raw_view) { (const char *)skel_view_read(T, data), sizeof(T), count * sizeof(T) }
+
+raw_view view_of(skel_data *data) {
+    const skel_range rows = skel_local_rows(data);
+    const size_t count = (size_t)((rows.end - rows.begin) * skel_cols(data));
+    switch (skel_kind_of(data)) {
+        VIEW_CASE(uint8_t);
+        VIEW_CASE(int32_t);
+        VIEW_CASE(uint32_t);
+        VIEW_CASE(int64_t);
+        VIEW_CASE(uint64_t);
+        VIEW_CASE(float);
+    default: abort();
+    }
+}
+
 SKEL_FN(float, noise, (index(i), param(uint64_t, seed)),
         { return (float)(int32_t)(life_hash(seed, (uint64_t)i) >> 40) / (1 << 23) - 1.0f; })
 

@@ -5,6 +5,13 @@
 #include "case.h"
 #include "demos/life/board.h"
 
+/* Local. skel_view_read for any of the types that workloads use. */
+typedef struct {
+    const char *cells;
+    size_t cell_size, bytes;
+} raw_view;
+raw_view view_of(skel_data *data);
+
 /* Each is a workload's `create`. The inputs hold floats in [-1, 1) that depend on the global index
    alone. Their sums stay small, so that a fold's rounding does not hide a missed block. */
 void create_x(trial *t);

@@ -64,6 +64,7 @@ typedef struct {
     const char *gpu_memory, *gpu_tile_rows, *gpu_tile_cols;
 
     int radius;
+    bool one_rank;      /* the baseline cannot run on several */
     bool call_overhead; /* runs on one rank only, and is shown in calls per second */
 } bench_case;
 
@@ -78,7 +79,7 @@ void register_cases(const bench_case *cases, int count);
 
 /* Adds a table of cases to the program. Tables run by rising `order`, from 101. */
 #define REGISTER_CASES(table, order)                                                               \
-    __attribute__((constructor(order))) static void register_##table(void) {                       \
+    __attribute__((constructor(order))) static void add_##table(void) {                            \
         register_cases(table, sizeof(table) / sizeof *(table));                                    \
     }
 

@@ -107,7 +107,8 @@ static measurement compare_sides(const bench_case *spec, trial *t, side *libskel
 
 measurement measure(const bench_case *spec, effort how) {
     if (spec->workload->missing) return (measurement){.skipped = spec->workload->missing};
-    if (spec->call_overhead && skel_ranks() > 1) return (measurement){.skipped = "one rank only"};
+    if ((spec->one_rank || spec->call_overhead) && skel_ranks() > 1)
+        return (measurement){.skipped = "one rank only"};
 
     side libskel = new_side(spec->workload->run_libskel, spec->steps);
     const double peak_bytes = spec->target_grids > 0 ? measure_peak_bytes(spec, &libskel) : NAN;

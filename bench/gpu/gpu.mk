@@ -17,12 +17,16 @@ $(GPU_BENCH_OBJECTS): $(BENCH_CONFIGURATION)
 $(GPU_BENCH_OBJECTS): OBJECT_FLAGS = $(GPU_BENCH_CFLAGS)
 $(addprefix lint/,$(GPU_BENCH_SOURCES)): TIDY_EXTRA = $(GPU_BENCH_CFLAGS)
 
+# CUB's own scan and sort kernels spill a little.
+REPORT_SPILLS = $(if $(filter %/ordered.cu,$<),,-Xptxas -warn-spills)
+
 $(GPU_BASELINES): $(BUILD)/obj/%.o: %.cu $(CONFIGURATION) $(BENCH_CONFIGURATION)
 	@mkdir -p $(@D)
 	$(NVCC) -std=c++17 $(NVCC_FLAGS) $(if $(filter 1,$(WERROR)),-Werror all-warnings) \
-	    -Xptxas -warn-spills -Xcompiler -Wall,-Wextra -MMD -MP -c $< -o $@
+	    $(REPORT_SPILLS) -Xcompiler -Wall,-Wextra -MMD -MP -c $< -o $@
 
-$(GPU_BENCH_PROGRAM): $(HARNESS_OBJECTS) $(GPU_BENCH_OBJECTS) $(GPU_BASELINES) $(STATIC_LIBRARY)
+$(GPU_BENCH_PROGRAM): $(HARNESS_OBJECTS) $(GPU_BENCH_OBJECTS) $(GPU_BASELINES) \
+                      $(BUILD)/obj/bench/workloads/ordered_calls.o $(STATIC_LIBRARY)
 	$(LINK) $^ -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -lrt -lpthread $(PRIVATE_LIBS) -o $@
 
 .PHONY: bench-gpu gpu-kit

@@ -1,5 +1,7 @@
 #include "job.h"
 
+#include "bench/calls.h"
+
 #include <assert.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,20 +14,6 @@ static void *allocate(size_t bytes) {
     return memory;
 }
 
-typedef struct {
-    const void *cells;
-    size_t bytes;
-} view;
-
-static view view_of(skel_data *data) {
-    const size_t count = (size_t)(skel_rows(data) * skel_cols(data));
-    switch (skel_kind_of(data)) {
-    case SKEL_UINT8: return (view){skel_view_read(uint8_t, data), count};
-    case SKEL_UINT64: return (view){skel_view_read(uint64_t, data), count * sizeof(uint64_t)};
-    default: return (view){skel_view_read(float, data), count * sizeof(float)};
-    }
-}
-
 /* The baselines use libskel's stream, for which skel_time waits. */
 static void copy_and_wait(void *to, const void *from, size_t bytes) {
     gpu_copy(to, from, bytes);
@@ -33,7 +21,7 @@ static void copy_and_wait(void *to, const void *from, size_t bytes) {
 }
 
 void *upload(skel_data *data) {
-    const view ours = view_of(data);
+    const raw_view ours = view_of(data);
     void *copy = gpu_allocate(ours.bytes);
     copy_and_wait(copy, ours.cells, ours.bytes);
     skel_view_end(data);
@@ -56,6 +44,7 @@ void free_job(gpu_job *job) {
     gpu_free(job->x);
     gpu_free(job->y);
     gpu_free(job->out);
+    for (int k = 0; k < GPU_SPARES; k++) gpu_free(job->spare[k]);
     free(job);
 }
 
@@ -92,8 +81,8 @@ void iterate_job(trial *t, gpu_baseline *step) {
     }
 }
 
-static bool same_bits(skel_data *data, const void *on_gpu) {
-    const view ours = view_of(data);
+bool same_bits(skel_data *data, const void *on_gpu) {
+    const raw_view ours = view_of(data);
     void *theirs = allocate(ours.bytes);
     copy_and_wait(theirs, on_gpu, ours.bytes);
     const bool same = memcmp(ours.cells, theirs, ours.bytes) == 0;

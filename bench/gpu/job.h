@@ -19,6 +19,9 @@ void tune(gpu_job *job, gpu_baseline *baseline);
 /* Advances the job's `x` by the trial's steps, with `out` as its second buffer. */
 void iterate_job(trial *t, gpu_baseline *step);
 
+/* Whether the memory on the GPU begins with the container's bytes. */
+bool same_bits(skel_data *data, const void *on_gpu);
+
 /* Each is a workload's `agree`, bit for bit. */
 bool same_x_on_gpu(trial *t);
 bool same_out_on_gpu(trial *t);

@@ -2,13 +2,6 @@
 
 #include <string.h>
 
-static bool holds_floats(skel_data *data) { return skel_kind_of(data) == SKEL_FLOAT; }
-
-static const char *view_bytes(skel_data *data) {
-    return holds_floats(data) ? (const char *)skel_view_read(float, data)
-                              : (const char *)skel_view_read(uint8_t, data);
-}
-
 /* The slab as runs of cells without gaps: one for each row, or a single one. */
 typedef struct {
     int64_t count;
@@ -23,14 +16,15 @@ static runs runs_of(const slab *grid) {
 
 slab slab_copy_of(skel_data *data, int halo_rows, int halo_cols) {
     const skel_range rows = skel_local_rows(data);
+    const raw_view view = view_of(data);
     const slab grid = slab_new((slab_layout){.first_row = rows.begin,
                                              .rows = rows.end - rows.begin,
                                              .cols = skel_cols(data),
-                                             .cell_size = holds_floats(data) ? sizeof(float) : 1,
+                                             .cell_size = view.cell_size,
                                              .halo_rows = halo_rows,
                                              .halo_cols = halo_cols});
     const runs run = runs_of(&grid);
-    const char *cells = view_bytes(data);
+    const char *cells = view.cells;
     for (int64_t i = 0; i < run.count; i++, cells += run.bytes)
         memcpy(slab_row(&grid, i), cells, run.bytes);
     skel_view_end(data);
@@ -58,7 +52,7 @@ void iterate_baseline(trial *t, void (*sweep)(const slab *out, const slab *in)) 
 
 bool same_cells(skel_data *data, const slab *grid) {
     const runs run = runs_of(grid);
-    const char *cells = view_bytes(data);
+    const char *cells = view_of(data).cells;
     bool same = true;
     for (int64_t i = 0; same && i < run.count; i++, cells += run.bytes)
         same = memcmp(slab_row(grid, i), cells, run.bytes) == 0;

@@ -4,7 +4,7 @@
 
 #include "bench/calls.h"
 
-/* Slabs with the given halos for a container of floats or bytes: a copy of it, and a blank one
+/* Slabs with the given halos for a container of numbers: a copy of it, and a blank one
    placed so that stores to it do not alias the loads from a copy. */
 slab slab_copy_of(skel_data *data, int halo_rows, int halo_cols);
 slab slab_blank_like(const slab *model);

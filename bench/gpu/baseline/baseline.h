@@ -12,13 +12,15 @@ extern "C" {
 
 /* Every baseline has this many variants, which give a thread 1, 2, 4 or 8 vectors or rows. The
    best depends on the GPU and the size, so the benchmark tries them all. */
-enum { GPU_VARIANTS = 4, GPU_LARGEST_RADIUS = 10 };
+enum { GPU_VARIANTS = 4, GPU_LARGEST_RADIUS = 10, GPU_SPARES = 3 };
 
 typedef struct gpu_job {
-    void *x, *y, *out;  /* from gpu_allocate: rows without gaps, of floats unless stated */
-    int64_t rows, cols; /* of cells; fewer than 2^31 floats */
+    void *x, *y, *out;       /* from gpu_allocate: rows without gaps, of floats unless stated */
+    int64_t rows, cols;      /* of cells; fewer than 2^31 floats */
+    void *spare[GPU_SPARES]; /* like x, for sorts */
     int variant;
     float result;         /* of a fold */
+    int64_t kept;         /* by a filter */
     float border, bottom; /* Jacobi: what lies beyond the other three sides, and below */
     int radius;           /* blur: 1, 2, 5 or 10 */
     float weights[(2 * GPU_LARGEST_RADIUS + 1) * (2 * GPU_LARGEST_RADIUS + 1)];
@@ -42,6 +44,12 @@ gpu_baseline gpu_zip; /* out = 0.5 x + y */
 
 /* Like skel_fold, these wait for their result. */
 gpu_baseline gpu_sum, gpu_max, gpu_dot;
+
+/* From x to out. The filter keeps the positive floats, and waits for their count. */
+gpu_baseline gpu_scan_floats, gpu_scan_integers, gpu_filter;
+
+/* Each copies x to out and sorts it there. The last takes a copy of y along, in spare[0]. */
+gpu_baseline gpu_sort_integers, gpu_sort_floats, gpu_sort_pairs;
 
 /* One step from x to out. Life is Conway's on a torus, whose rows must be whole vectors. */
 gpu_baseline gpu_jacobi, gpu_life_bytes, gpu_life_packed;
