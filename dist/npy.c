@@ -1,7 +1,7 @@
 #include "dist/npy.h"
 
-#include "dist/draft.h"
 #include "dist/npy_header.h"
+#include "dist/shared_file.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -9,72 +9,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Elements that must be rearranged on their way pass through a buffer of about this size. */
-enum { BUFFER_BYTES = 1 << 19 };
-
 /* An open file, and where the elements start in it. */
 typedef struct {
     skel_data *data;
-    skel_file file;
+    skel_shared_file file;
     int64_t data_offset;
 } open_npy;
 
-static bool move(const open_npy *npy, bool writing, int64_t element, void *bytes, int64_t count) {
+static bool read_elements(const open_npy *npy, int64_t first, void *bytes, int64_t count) {
     const int64_t size = (int64_t)npy->data->type.size;
-    return npy->data->team->transport->move(npy->file, writing, npy->data_offset + element * size,
-                                            bytes, (size_t)(count * size));
-}
-
-static bool open_together(open_npy *npy, char path[PATH_MAX], bool writing) {
-    skel_team *team = npy->data->team;
-    team->transport->broadcast(team->comm, path, PATH_MAX, 0);
-    return skel_agree(team, team->transport->open(team->comm, path, writing, &npy->file));
-}
-
-static bool close_together(const open_npy *npy, bool writing, bool ok) {
-    skel_team *team = npy->data->team;
-    ok = skel_agree(team, ok);
-    char cause[SKEL_MESSAGE_BYTES];
-    snprintf(cause, sizeof cause, "%s", skel_last_error());
-    const bool closed = team->transport->close(npy->file, writing && ok);
-    return ok ? skel_agree(team, closed) : skel_refuse("%s", cause);
-}
-
-static bool write_rows(const open_npy *npy, skel_layout layout) {
-    skel_data *data = npy->data;
-    const int64_t size = (int64_t)data->type.size, batch = skel_divide_up(BUFFER_BYTES, size);
-    const int64_t first = data->local.begin * data->shape.cols;
-    const int64_t count = skel_length(data->local) * data->shape.cols;
-    const char *cells = skel_data_host_rows(data, data->local, SKEL_READ);
-    char *buffer = skel_allocate((size_t)batch, (size_t)size);
-    bool ok = true;
-    for (int64_t done = 0; ok && done < count; done += batch) {
-        const int64_t next = skel_lesser(batch, count - done);
-        skel_copy_canonically(buffer, cells + done * size, next, (size_t)size, layout);
-        ok = move(npy, true, first + done, buffer, next);
-    }
-    free(buffer);
-    return ok;
+    return skel_shared_move(&npy->file, npy->data_offset + first * size, bytes,
+                            (size_t)(count * size));
 }
 
 bool skel_npy_save(skel_data *data, const char *path) {
-    skel_team *team = data->team;
-    const bool leads = team->rank == 0;
-    const skel_layout layout = skel_layout_of(&data->type);
     size_t header_size;
     char *header = skel_npy_format(&data->type, data->shape, &header_size);
-    open_npy npy = {.data = data, .data_offset = (int64_t)header_size};
-
-    skel_draft draft = {0};
-    const int64_t file_size = npy.data_offset + data->shape.rows * data->row_bytes;
-    bool ok = skel_agree(team, !leads || skel_draft_begin(&draft, path, file_size));
+    const int64_t start = (int64_t)header_size;
+    skel_shared_file file;
+    bool ok =
+        skel_shared_create(&file, data->team, path, start + data->shape.rows * data->row_bytes);
     if (ok) {
-        ok = open_together(&npy, draft.path, true);
-        if (ok) {
-            ok = !leads || team->transport->move(npy.file, true, 0, header, header_size);
-            ok = close_together(&npy, true, ok && write_rows(&npy, layout));
-        }
-        ok = skel_agree(team, !leads || skel_draft_end(&draft, ok));
+        const char *cells = skel_data_host_rows(data, data->local, SKEL_READ);
+        ok = data->team->rank > 0 || skel_shared_move(&file, 0, header, header_size);
+        ok = ok && skel_shared_write(&file, start, &data->type, cells,
+                                     skel_cells_of(data, data->local), NULL);
+        ok = skel_shared_close(&file, ok);
     }
     free(header);
     return ok || skel_refuse("cannot write %s: %s", path, skel_last_error());
@@ -115,10 +75,11 @@ static bool read_tile(const open_npy *npy, skel_rect tile, bool in_full, char *b
     const skel_data *data = npy->data;
     const int64_t size = (int64_t)data->type.size, height = skel_length(tile.rows);
     const int64_t width = skel_length(tile.cols), pitch = in_full ? data->shape.rows : height;
-    if (in_full && !move(npy, false, tile.cols.begin * pitch, buffer, width * pitch)) return false;
+    if (in_full && !read_elements(npy, tile.cols.begin * pitch, buffer, width * pitch))
+        return false;
     for (int64_t j = 0; !in_full && j < width; j++)
-        if (!move(npy, false, (tile.cols.begin + j) * data->shape.rows + tile.rows.begin,
-                  buffer + j * pitch * size, height))
+        if (!read_elements(npy, (tile.cols.begin + j) * data->shape.rows + tile.rows.begin,
+                           buffer + j * pitch * size, height))
             return false;
     const char *from = buffer + (in_full ? tile.rows.begin : 0) * size;
     char *to =
@@ -132,7 +93,7 @@ static bool read_tile(const open_npy *npy, skel_rect tile, bool in_full, char *b
 static bool read_by_columns(const open_npy *npy, char *cells) {
     const skel_data *data = npy->data;
     const int64_t capacity =
-        skel_round_up(skel_divide_up(BUFFER_BYTES, (int64_t)data->type.size), 32);
+        skel_round_up(skel_divide_up(SKEL_FILE_BUFFER_BYTES, (int64_t)data->type.size), 32);
     const bool in_full = data->shape.rows <= capacity / 32;
     const int64_t height = in_full ? data->shape.rows : capacity / 32, width = capacity / height;
     char *buffer = skel_allocate((size_t)capacity, data->type.size);
@@ -163,7 +124,7 @@ static bool read_rows(const open_npy *npy, const skel_npy_header *header) {
     char *cells = skel_data_host_rows(data, data->local, SKEL_OVERWRITE);
     const bool ok = header->fortran_order && data->shape.cols > 1
                         ? read_by_columns(npy, cells)
-                        : move(npy, false, data->local.begin * data->shape.cols, cells, count);
+                        : read_elements(npy, data->local.begin * data->shape.cols, cells, count);
     if (header->swapped) /* a type's alignment is the size of each number in it */
         reverse_each(cells, (size_t)count * data->type.size, data->type.alignment);
     for (int64_t k = 0; data->type.kind == SKEL_BOOL && k < count; k++)
@@ -179,10 +140,8 @@ skel_data *skel_npy_load(skel_team *team, const skel_type *expected, const char 
         skel_data *data = skel_data_new(team, expected ? *expected : skel_kinds[header.kind].type,
                                         header.shape, NULL);
         open_npy npy = {.data = data, .data_offset = header.data_offset};
-        char shared_path[PATH_MAX] = "";
-        snprintf(shared_path, sizeof shared_path, "%s", path);
-        if (data && open_together(&npy, shared_path, false) &&
-            close_together(&npy, false, read_rows(&npy, &header)))
+        if (data && skel_shared_open(&npy.file, team, path) &&
+            skel_shared_close(&npy.file, read_rows(&npy, &header)))
             return data;
         if (data) skel_data_free(data);
     }
