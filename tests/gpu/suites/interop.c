@@ -19,6 +19,13 @@ static void *driver_function(const char *name) {
 
 enum { ROWS = 60, COLS = 50, FLOAT_BITS_OF_TWO = 0x40000000 };
 
+/* Every GPU holds some of its rows. */
+static twin *random_grid(void) {
+    twin *const x = even_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
+    randomise(x);
+    return x;
+}
+
 static skel_range cells_on(const twin *x, int gpu) {
     const skel_range rows = skel_gpu_rows(x->data, gpu);
     return (skel_range){rows.begin * COLS, rows.end * COLS};
@@ -32,7 +39,7 @@ static void map_both_ways(twin *x, float slope, float offset) {
 /* The library's kernels before and after are ordered with the program's work by the stream alone.
  */
 static void check_own_work_between_maps(void) {
-    twin *const x = random_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
+    twin *const x = random_grid();
     const skel_range cells = cells_on(x, 0);
     const int64_t half = (cells.end - cells.begin) / 2;
     expect(half > 0);
@@ -68,7 +75,7 @@ TEST(the_library_works_on_the_default_stream) {
 }
 
 TEST(changing_streams_loses_no_queued_work) {
-    twin *const x = random_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
+    twin *const x = random_grid();
     map_both_ways(x, 3, 1);
     skel_gpu_set_stream(0, NULL);
     map_both_ways(x, 5, 2);
@@ -90,7 +97,7 @@ static void download(int gpu, float *to, const float *from, int64_t count) {
 }
 
 TEST(read_views_show_what_the_host_wrote) {
-    const twin *const x = random_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
+    const twin *const x = random_grid();
     float *const copy = scratch(float, x->count);
     for (int gpu = 0; gpu < skel_gpus(); gpu++) {
         const skel_range cells = cells_on(x, gpu);
@@ -140,7 +147,7 @@ static void halve_through_pointer(const skel_cell *cell, void *context SKEL_UNUS
 }
 
 TEST(a_function_pointer_between_two_kernels) {
-    twin *const x = random_twin(SKEL_FLOAT, MATRIX(ROWS, COLS));
+    twin *const x = random_grid();
     map_both_ways(x, 3, 1);
     skel_map(x->data, skel_pointer(halve_through_pointer), x->data);
     for (int64_t k = 0; k < x->count; k++) x->cells[k] /= 2;
