@@ -19,8 +19,8 @@ typedef struct {
     int32_t tile_cols;
     void *cells;
 
-    const skel_box *boxes;
-    const void *records;
+    skel_box *boxes;
+    void *records;
     int64_t strokes;
     int64_t *ends; /* of each stroke's entries */
 

@@ -57,7 +57,7 @@ __forceinline__ Stroke fetch(const skel_tile_arguments &args, int entry, int end
     const auto box = vector_at<1>(args.boxes + number);
     stroke.box = skel_box_within(box.cell, patch);
     if (skel_box_is_empty(stroke.box)) return stroke;
-    const auto record = vector_at<1>(static_cast<const Record *>(args.records) + number);
+    const auto record = vector_at<1>(static_cast<Record *>(args.records) + number);
     stroke.record = record.cell[0];
     return stroke;
 }
