@@ -14,11 +14,11 @@ typedef struct {
     float rows, cols, min_radius_squared;
     uint32_t sorts_by_depth, sorts_by_size; /* masks; or else by red */
     float sort_direction;
-} lens;
+} optics;
 
 /* All that a slot's particles share. */
 typedef struct {
-    lens lens;
+    optics lens;
     splotch_ramp colour, intensity;
     float size_factor, smooth_factor, brightness;
     int32_t has_sizes;
@@ -37,7 +37,7 @@ typedef struct {
 } spot;
 
 SKEL_INLINE spot project(vector at, float size, float intensity, const projector *p) {
-    const lens *l = &p->lens;
+    const optics *l = &p->lens;
     const vector q = {nearest_image(at.x, l->target.x, l->period.x) - l->eye.x,
                       nearest_image(at.y, l->target.y, l->period.y) - l->eye.y,
                       nearest_image(at.z, l->target.z, l->period.z) - l->eye.z};
@@ -57,7 +57,7 @@ SKEL_INLINE spot project(vector at, float size, float intensity, const projector
                   is_kept ? light : 0.0f};
 }
 
-SKEL_INLINE skel_box paint(splotch_sprite *sprite, spot s, splotch_colour colour, const lens *l) {
+SKEL_INLINE skel_box paint(splotch_sprite *sprite, spot s, splotch_colour colour, const optics *l) {
     const float reach = 0.75f * s.radius;
     const float light = s.light < 1e30f ? s.light : 1e30f; /* so that its products are finite */
     const bool is_seen = (s.light > 0) & (s.row + reach >= 0) & (s.row - reach < l->rows) &
@@ -142,25 +142,25 @@ static vector vector_of(const double v[3]) {
     return (vector){(float)v[0], (float)v[1], (float)v[2]};
 }
 
-static lens lens_for(const splotch_view *view, skel_shape picture) {
+static optics lens_for(const splotch_view *view, skel_shape picture) {
     const splotch_camera *c = &view->camera;
     const direction ahead = line_of_sight(c), right = across(ahead, sky_of(c));
-    return (lens){.eye = vector_of(c->position),
-                  .target = vector_of(c->target),
-                  .period = vector_of(c->box),
-                  .right = vector_of(right.at),
-                  .down = vector_of(across(right, ahead).at),
-                  .ahead = vector_of(ahead.at),
-                  .min_depth = (float)fmax(c->min_depth, 0),
-                  .max_depth = (float)c->max_depth,
-                  .focal_length = (float)((double)picture.cols / 2 / tan(c->fov * M_PI / 360)),
-                  .fixed_depth = c->is_perspective ? 0 : (float)ahead.length,
-                  .rows = (float)picture.rows,
-                  .cols = (float)picture.cols,
-                  .min_radius_squared = view->min_radius * view->min_radius,
-                  .sorts_by_depth = splotch_mask(view->order == SPLOTCH_FAR_FIRST),
-                  .sorts_by_size = splotch_mask(view->order == SPLOTCH_LARGEST_FIRST),
-                  .sort_direction = view->order == SPLOTCH_LEAST_RED_FIRST ? 1 : -1};
+    return (optics){.eye = vector_of(c->position),
+                    .target = vector_of(c->target),
+                    .period = vector_of(c->box),
+                    .right = vector_of(right.at),
+                    .down = vector_of(across(right, ahead).at),
+                    .ahead = vector_of(ahead.at),
+                    .min_depth = (float)fmax(c->min_depth, 0),
+                    .max_depth = (float)c->max_depth,
+                    .focal_length = (float)((double)picture.cols / 2 / tan(c->fov * M_PI / 360)),
+                    .fixed_depth = c->is_perspective ? 0 : (float)ahead.length,
+                    .rows = (float)picture.rows,
+                    .cols = (float)picture.cols,
+                    .min_radius_squared = view->min_radius * view->min_radius,
+                    .sorts_by_depth = splotch_mask(view->order == SPLOTCH_FAR_FIRST),
+                    .sorts_by_size = splotch_mask(view->order == SPLOTCH_LARGEST_FIRST),
+                    .sort_direction = view->order == SPLOTCH_LEAST_RED_FIRST ? 1 : -1};
 }
 
 static skel_data *palette_of(const splotch_slot *slot) {
