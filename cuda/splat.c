@@ -45,7 +45,7 @@ static void draw(skel_device *device, skel_canvas *canvas, skel_strokes strokes)
     skel_gpu *gpu = skel_gpu_of(device);
     skel_memory ends = skel_memory_borrow(&gpu->memory, (size_t)strokes.count * sizeof(int64_t), 1);
     skel_tile_arguments args = {
-        .frame = skel_frame_of(canvas),
+        .frame = skel_frame_of(canvas->rect),
         .tile_cols = (int32_t)skel_divide_up(canvas->rect.cols.end, SKEL_GPU_TILE_SIDE),
         .cells = canvas->cells,
         .boxes = strokes.boxes,

@@ -41,8 +41,7 @@ typedef struct {
     skel_memory kept; /* the device's own, between `draw` and `finish` */
 } skel_canvas;
 
-static inline skel_box skel_frame_of(const skel_canvas *canvas) {
-    const skel_rect rect = canvas->rect;
+static inline skel_box skel_frame_of(skel_rect rect) {
     return (skel_box){(int32_t)rect.rows.begin, (int32_t)rect.rows.end, 0, (int32_t)rect.cols.end};
 }
 

@@ -5,7 +5,7 @@
 #include "omp/cells.h"
 #include "omp/splat_dabs.h"
 #include "omp/tasks.h"
-#include <stdatomic.h>
+#include <math.h>
 #include <stdlib.h>
 
 int64_t skel_cpu_strokes_at_once(void) {
@@ -56,7 +56,7 @@ static void place(skel_device *device SKEL_UNUSED, const skel_map_job *job, skel
 typedef struct {
     int64_t tile_row, tile_col;
     skel_range patch_rows;
-    double cost;
+    double cost, origin; /* the latter is the mean number of its strokes' bundles */
 } strip;
 
 typedef struct {
@@ -65,8 +65,9 @@ typedef struct {
     skel_kernel brush;
     int64_t bundle_count;
     char *bins;
-    strip *strips; /* the heaviest first */
-    _Atomic int64_t *strips_taken;
+    strip *strips;
+    skel_range *lots; /* the strips that each thread starts on, the heaviest first */
+    int64_t longest_lot;
 } drawing;
 
 static skel_bins *bins_of(const drawing *d, int64_t bundle) {
@@ -80,9 +81,11 @@ static void sort_bundle(const void *context, int64_t bundle, skel_worker worker)
                    (int)skel_length(range), worker.scratch);
 }
 
-static void draw_next_strip(const void *context, int64_t task SKEL_UNUSED, skel_worker worker) {
+static void draw_strip(const void *context, int64_t task, skel_worker worker) {
     const drawing *d = context;
-    const strip *s = &d->strips[(*d->strips_taken)++];
+    const skel_range lot = d->lots[task / d->longest_lot];
+    if (task % d->longest_lot >= skel_length(lot)) return;
+    const strip *s = &d->strips[lot.begin + task % d->longest_lot];
     skel_easel *easel = (skel_easel *)worker.scratch;
     skel_easel_set_up(easel, &d->image, &d->brush, s->patch_rows, s->tile_col);
     for (int64_t bundle = 0; bundle < d->bundle_count; bundle++) {
@@ -99,14 +102,18 @@ static int64_t weigh_tiles(const drawing *d, double *total_cost) {
     int64_t count = 0;
     for (int64_t row = 0; row < d->image.tile_rows; row++)
         for (int64_t col = 0; col < d->image.tile_cols; col++) {
-            double cost = 0;
+            double cost = 0, moment = 0;
             for (int64_t bundle = 0; bundle < d->bundle_count; bundle++) {
                 const skel_bins *bins = bins_of(d, bundle);
-                cost += bins->cost * (float)skel_length(skel_entries_for(bins, row, col));
+                const double more =
+                    bins->cost * (float)skel_length(skel_entries_for(bins, row, col));
+                cost += more;
+                moment += more * (double)bundle;
             }
             const int64_t top = row * SKEL_TILE_PATCHES;
             const int64_t bottom = skel_lesser(top + SKEL_TILE_PATCHES, d->image.patch_rows);
-            if (cost > 0) d->strips[count++] = (strip){row, col, {top, bottom}, cost};
+            if (cost > 0)
+                d->strips[count++] = (strip){row, col, {top, bottom}, cost, moment / cost};
             *total_cost += cost;
         }
     return count;
@@ -134,6 +141,28 @@ static int heaviest_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
+static int earliest_first(const void *left, const void *right) {
+    const double a = ((const strip *)left)->origin, b = ((const strip *)right)->origin;
+    return (a > b) - (a < b);
+}
+
+/* Neighbours in an array often lie near each other, so a thread that gets the strips of the bundles
+   that it placed finds most strokes, and the tiles of the last round, in its own cache. */
+static void share_out(drawing *d, int64_t count, double total_cost, int threads) {
+    qsort(d->strips, (size_t)count, sizeof(strip), earliest_first);
+    double given = 0;
+    for (int64_t thread = 0, next = 0; thread < threads; thread++) {
+        const double due =
+            thread + 1 < threads ? total_cost * (double)(thread + 1) / threads : INFINITY;
+        const int64_t first = next;
+        while (next < count && given + d->strips[next].cost / 2 < due)
+            given += d->strips[next++].cost;
+        qsort(d->strips + first, (size_t)(next - first), sizeof(strip), heaviest_first);
+        d->lots[thread] = (skel_range){first, next};
+        d->longest_lot = skel_greater(d->longest_lot, next - first);
+    }
+}
+
 static void draw_tiles(drawing *d) {
     const int64_t most_strips = d->image.tile_rows * d->image.tile_cols + 2 * skel_thread_limit();
     skel_memory strips = skel_memory_borrow(NULL, (size_t)most_strips * sizeof(strip), 1);
@@ -141,24 +170,24 @@ static void draw_tiles(drawing *d) {
     skel_work work = {skel_kernel_kind(d->brush.stage), 0};
     int64_t count = weigh_tiles(d, &work.cells);
     const int threads = skel_threads_for(work);
-    if (threads > 1) {
-        count = cut_heavy_tiles(d->strips, count, work.cells / (2 * threads));
-        qsort(d->strips, (size_t)count, sizeof(strip), heaviest_first);
-    }
-    run_tasks((skel_tasks){.work = work,
-                           .count = count,
-                           .scratch_bytes = sizeof(skel_easel),
-                           .run = draw_next_strip,
-                           .context = d});
+    if (threads > 1) count = cut_heavy_tiles(d->strips, count, work.cells / (2 * threads));
+    d->lots = skel_allocate((size_t)threads, sizeof *d->lots);
+    share_out(d, count, work.cells, threads);
+    if (count > 0)
+        skel_run_tasks(&(skel_tasks){.work = work,
+                                     .threads = threads,
+                                     .count = threads * d->longest_lot,
+                                     .scratch_bytes = sizeof(skel_easel),
+                                     .run = draw_strip,
+                                     .context = d});
+    free(d->lots);
     skel_memory_hand_back(&strips);
 }
 
 static void draw_at_once(skel_canvas *canvas, skel_strokes strokes) {
-    _Atomic int64_t strips_taken = 0;
     drawing d = {.image = skel_patched_of(canvas),
                  .strokes = strokes,
-                 .bundle_count = skel_divide_up(strokes.count, SKEL_BUNDLE_STROKES),
-                 .strips_taken = &strips_taken};
+                 .bundle_count = skel_divide_up(strokes.count, SKEL_BUNDLE_STROKES)};
     skel_kernel_prepare(&d.brush, canvas->brush);
     skel_memory bins =
         skel_memory_borrow(NULL, (size_t)d.bundle_count * skel_bins_bytes(&d.image), 1);

@@ -18,7 +18,7 @@ typedef struct {
 
 size_t skel_bins_bytes(const skel_patched *image);
 
-enum { SKEL_BINNING_SCRATCH_BYTES = 2 * SKEL_BUNDLE_STROKES * sizeof(uint32_t) };
+enum { SKEL_BINNING_SCRATCH_BYTES = 10 * SKEL_BUNDLE_STROKES };
 
 void skel_bins_fill(skel_bins *bins, const skel_patched *image, const skel_box *boxes, int count,
                     char *scratch);

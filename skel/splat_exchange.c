@@ -1,61 +1,11 @@
+/* Sending strokes to the ranks whose rows they touch. */
 #include "skel/splat_ranks.h"
 
 #include "omp/tasks.h"
 #include <stdlib.h>
 #include <string.h>
 
-static skel_box visible_part(const skel_box *box, skel_shape image) {
-    return skel_box_within(box, (skel_box){0, (int32_t)image.rows, 0, (int32_t)image.cols});
-}
-
-/* Costs are in the time that a brush takes for a cell. */
-enum { SAMPLES = 1 << 14, STROKE_COST = 32, MOVED_CELL_COST = 8 };
-
-/* Collective. The cost of all rows before each one, and of all, by a sample of the strokes. */
-static double *costs_before(const skel_data *image, skel_strokes strokes) {
-    const int64_t rows = image->shape.rows, stride = strokes.count / SAMPLES | 1;
-    int64_t *rises = skel_allocate((size_t)rows + 1, sizeof *rises);
-    for (int64_t k = 0; k < strokes.count; k += stride) {
-        const skel_box box = visible_part(&strokes.boxes[k], image->shape);
-        if (skel_box_is_empty(box)) continue;
-        const int64_t width = box.right - box.left + SKEL_PATCH_SIDE, height = box.bottom - box.top;
-        const int64_t cost = stride * (width + (SKEL_PATCH_SIDE * width + STROKE_COST) / height);
-        rises[box.top] += cost;
-        rises[box.bottom] -= cost;
-    }
-    image->team->transport->add_up(image->team->comm, rises, (size_t)rows);
-    double *before = skel_allocate((size_t)rows + 1, sizeof *before);
-    for (int64_t row = 0, cost = 0; row < rows; row++)
-        before[row + 1] = before[row] + (double)(cost += rises[row]);
-    free(rises);
-    return before;
-}
-
-static double heaviest_share(const double *before, const int64_t *bounds, int ranks) {
-    double most = 0;
-    for (int rank = 0; rank < ranks; rank++) {
-        const double share = before[bounds[rank + 1]] - before[bounds[rank]];
-        most = share > most ? share : most;
-    }
-    return most;
-}
-
-void skel_share_rows_by_work(skel_splat_image *image, skel_strokes strokes, int64_t repeats) {
-    const skel_data *drawn = image->drawn;
-    const int ranks = drawn->team->ranks;
-    const int64_t rows = drawn->shape.rows;
-    double *before = costs_before(drawn, strokes);
-    int64_t *bounds = skel_allocate((size_t)ranks + 1, sizeof *bounds), row = 0;
-    for (int rank = 1; rank < ranks; bounds[rank++] = row)
-        while (row < rows && before[row] + before[row + 1] < 2 * before[rows] * rank / ranks) row++;
-    bounds[ranks] = rows;
-    const double gain =
-        heaviest_share(before, drawn->split.bounds, ranks) - heaviest_share(before, bounds, ranks);
-    if (gain * (double)repeats * ranks > MOVED_CELL_COST * (double)skel_cell_count(drawn))
-        skel_splat_image_resplit(image, bounds);
-    free(bounds);
-    free(before);
-}
+enum { BOXES_AT_ONCE = 256 };
 
 /* A rank's own strokes stay where they are, and the others are copied to each rank they touch. */
 typedef struct {
@@ -65,31 +15,68 @@ typedef struct {
     size_t record_bytes;
     int64_t task_count, pitch;
     int64_t *cursors; /* by task, then rank */
+    int64_t *leaving; /* each task lists such strokes from its slice's start on, */
+    int64_t *ends;    /* and up to here */
 } router;
 
-SKEL_INLINE void route_sized(size_t record_bytes, router r, int64_t task) {
+static skel_range slice_of(const router *r, int64_t task) {
+    return skel_slice((skel_range){0, r->strokes.count}, task, r->task_count, 1);
+}
+
+/* Only counts while there is no room for the outgoing strokes. */
+SKEL_INLINE void route(size_t record_bytes, router r, int64_t task) {
     const skel_shape shape = r.image->shape;
     const int me = r.image->team->rank;
-    const skel_range slice = skel_slice((skel_range){0, r.strokes.count}, task, r.task_count, 1);
     int64_t *cursors = r.cursors + task * r.pitch;
-    for (int64_t k = slice.begin; k < slice.end; k++) {
-        const skel_box box = visible_part(&r.strokes.boxes[k], shape);
-        if (skel_box_is_empty(box)) continue;
-        for (int rank = r.owner[box.top], last = r.owner[box.bottom - 1]; rank <= last; rank++) {
+    for (int64_t n = slice_of(&r, task).begin, end = r.ends[task]; n < end; n++) {
+        const int64_t k = r.leaving[n];
+        const skel_box box = r.strokes.boxes[k];
+        const int last = r.owner[skel_lesser(box.bottom, shape.rows) - 1];
+        for (int rank = r.owner[skel_greater(box.top, 0)]; rank <= last; rank++) {
             if (rank == me) continue;
             const int64_t at = cursors[rank]++;
             if (!r.outgoing.boxes) continue;
-            r.outgoing.boxes[at] = r.strokes.boxes[k];
+            r.outgoing.boxes[at] = box;
             memcpy(r.outgoing.records + (size_t)at * record_bytes,
                    r.strokes.records + (size_t)k * record_bytes, record_bytes);
         }
     }
 }
 
-/* Only counts while there is no room for the outgoing strokes. */
-static void route(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
+SKEL_INLINE int find_leaving(int64_t *restrict leaving, const skel_box *restrict boxes,
+                             int64_t first, int count, skel_box image, skel_box mine) {
+    int32_t leaves[BOXES_AT_ONCE];
+    for (int k = 0; k < count; k++) {
+        const skel_box box = skel_box_within(&boxes[first + k], image);
+        leaves[k] = (!skel_box_is_empty(box)) & ((box.top < mine.top) | (box.bottom > mine.bottom));
+    }
+    int found = 0;
+    for (int k = 0; k < count; found += leaves[k++]) leaving[found] = first + k;
+    return found;
+}
+
+SKEL_INLINE void count_leaving(const router *r, int64_t task) {
+    const skel_box image = skel_frame_of(skel_grid_of(r->image->shape));
+    const skel_box mine = skel_frame_of(skel_rect_of(r->image->shape, r->image->local));
+    const skel_range slice = slice_of(r, task);
+    int64_t end = slice.begin;
+    for (int64_t first = slice.begin; first < slice.end; first += BOXES_AT_ONCE)
+        end += find_leaving(r->leaving + end, r->strokes.boxes, first,
+                            (int)skel_lesser(slice.end - first, BOXES_AT_ONCE), image, mine);
+    r->ends[task] = end;
+    route(0, *r, task);
+}
+
+#define DEFINE_COUNTER(isa, target, vector_bytes, unused)                                          \
+    SKEL_LOOP target void count_leaving_##isa(const void *context, int64_t task,                   \
+                                              skel_worker worker SKEL_UNUSED) {                    \
+        count_leaving(context, task);                                                              \
+    }
+SKEL_FOR_ISAS(DEFINE_COUNTER, ~)
+
+static void copy_leaving(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
     const router *r = context;
-    SKEL_BY_SIZE(route_sized, r->record_bytes, *r, task)
+    SKEL_BY_SIZE(route, r->record_bytes, *r, task)
 }
 
 /* Fills `outgoing` rank after rank, and sets how many each gets. */
@@ -104,8 +91,13 @@ static skel_strokes sort_by_owner(const skel_data *image, skel_strokes strokes, 
     for (int rank = 0; rank < ranks; rank++)
         for (skel_range rows = skel_rows_of_rank(image, rank); rows.begin < rows.end;)
             r.owner[rows.begin++] = rank;
-    const skel_tasks tasks =
-        skel_tasks_for((skel_work){(uintptr_t)route, (double)strokes.count + 1}, route, &r);
+    static __typeof__(copy_leaving) *const counters[] = SKEL_ISA_TABLE(count_leaving);
+    skel_tasks tasks = skel_tasks_for(
+        (skel_work){(uintptr_t)copy_leaving, (double)strokes.count + 1}, counters[skel_isa()], &r);
+    skel_memory lists =
+        skel_memory_borrow(NULL, (size_t)(strokes.count + tasks.count) * sizeof(int64_t), 1);
+    r.leaving = (int64_t *)lists.bytes;
+    r.ends = r.leaving + strokes.count;
     r.task_count = tasks.count;
     r.cursors = skel_allocate((size_t)(tasks.count * r.pitch), sizeof *r.cursors);
     skel_run_tasks(&tasks);
@@ -118,7 +110,9 @@ static skel_strokes sort_by_owner(const skel_data *image, skel_strokes strokes, 
             *cursor = total - *cursor;
         }
     r.outgoing = skel_strokes_borrow(memory, image->team->devices->host, total, record_bytes);
+    tasks.run = copy_leaving;
     if (total > 0) skel_run_tasks(&tasks);
+    skel_memory_hand_back(&lists);
     free(r.cursors);
     free(r.owner);
     return r.outgoing;
