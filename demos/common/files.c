@@ -3,6 +3,7 @@
 #include "demos/common/failure.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,11 +13,8 @@
 static const struct {
     file_format format;
     const char *extension;
-} FORMATS[] = {{FILE_NPY, ".npy"},
-               {FILE_PNG, ".png"},
-               {FILE_RLE, ".rle"},
-               {FILE_CSV, ".csv"},
-               {FILE_SVG, ".svg"}};
+} FORMATS[] = {{FILE_NPY, ".npy"}, {FILE_PNG, ".png"}, {FILE_RLE, ".rle"}, {FILE_CSV, ".csv"},
+               {FILE_SVG, ".svg"}, {FILE_TGA, ".tga"}, {FILE_PPM, ".ppm"}};
 
 /* The temporary file, if any, where a signal handler can find it. */
 static char unfinished[PATH_MAX + 16];
@@ -90,8 +88,7 @@ void output_open(output_file *file, const char *path) {
     (void)fchmod(descriptor, permissions); /* some file systems have no permissions */
 }
 
-file_format output_check(const char *path, unsigned allowed) {
-    const file_format format = file_format_of(path, allowed);
+void output_check_any(const char *path) {
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size becomes an ordinary write error */
     if (path && skel_rank() == 0) {
         output_file trial;
@@ -99,7 +96,26 @@ file_format output_check(const char *path, unsigned allowed) {
         discard(&trial);
     }
     demo_agree();
+}
+
+file_format output_check(const char *path, unsigned allowed) {
+    const file_format format = file_format_of(path, allowed);
+    output_check_any(path);
     return format;
+}
+
+file_path frame_path(const char *folder, int64_t number) {
+    file_path path;
+    snprintf(path.text, sizeof path.text, "%s/%06" PRId64 ".png", folder, number);
+    return path;
+}
+
+void frames_check(const char *folder) {
+    if (skel_rank() == 0 && mkdir(folder, ACCESSPERMS) && errno != EEXIST)
+        demo_fail("cannot make the folder %s: %s", folder, strerror(errno));
+    demo_agree();
+    const file_path first = frame_path(folder, 0);
+    output_check_any(first.text);
 }
 
 void output_verify(output_file *file) {

@@ -3,6 +3,7 @@
 #define DEMOS_FILES_H
 
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 
 typedef enum {
@@ -11,7 +12,9 @@ typedef enum {
     FILE_PNG = 2,
     FILE_RLE = 4,
     FILE_CSV = 8,
-    FILE_SVG = 16
+    FILE_SVG = 16,
+    FILE_TGA = 32,
+    FILE_PPM = 64
 } file_format;
 
 /* Collective. The format that the extension names, which must be among the `allowed` ones (their
@@ -21,6 +24,19 @@ file_format file_format_of(const char *path, unsigned allowed);
 /* Collective. The same, after making sure that the file could be written. Call it before any long
    computation. It leaves nothing behind. */
 file_format output_check(const char *path, unsigned allowed);
+
+/* Collective. Makes sure of that for a file of any name. NULL is ignored. */
+void output_check_any(const char *path);
+
+typedef struct {
+    char text[PATH_MAX + 32];
+} file_path;
+
+/* Local. The path of a numbered PNG in a folder of frames. */
+file_path frame_path(const char *folder, int64_t number);
+
+/* Collective. Makes the folder if need be, and checks that a frame could be written there. */
+void frames_check(const char *folder);
 
 /* A file being written under a temporary name beside its target. The calls below are for rank 0,
    one file at a time, and report failure through demo_fail. */

@@ -1,32 +1,9 @@
 #include "demos/laser/frames.h"
 
-#include "demos/common/failure.h"
 #include "demos/common/files.h"
 #include "demos/common/picture.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <math.h>
-#include <string.h>
-#include <sys/stat.h>
-
-typedef struct {
-    char text[PATH_MAX + 32];
-} frame_path;
-
-static frame_path path_of(const char *folder, int64_t number) {
-    frame_path path;
-    snprintf(path.text, sizeof path.text, "%s/%06" PRId64 ".png", folder, number);
-    return path;
-}
-
-void frames_check(const char *folder) {
-    if (skel_rank() == 0 && mkdir(folder, ACCESSPERMS) && errno != EEXIST)
-        demo_fail("cannot make the folder %s: %s", folder, strerror(errno));
-    demo_agree();
-    const frame_path first = path_of(folder, 0);
-    output_check(first.text, FILE_PNG);
-}
 
 /* Without photons, black or blue. With them, from orange towards white. */
 static png_color colour_of(int photons, bool is_inverted) {
@@ -50,7 +27,7 @@ void frames_save(const char *folder, int64_t number, const laser_lattice *lattic
     png_color palette[PICTURE_PALETTE_SIZE];
     for (int k = 0; k < PICTURE_PALETTE_SIZE; k++) palette[k] = colour_of(k / 2, k % 2);
     const picture_format format = {lattice->cols, .depth = 8, .channels = 1, .palette = palette};
-    const frame_path path = path_of(folder, number);
+    const file_path path = frame_path(folder, number);
     const demo_planes planes = {
         {lattice->words[0], lattice->words[1]}, lattice->words[1] ? 2 : 1, sizeof(uint32_t)};
     picture_save(path.text, &format, planes, paint_cells, lattice);

@@ -4,9 +4,6 @@
 
 #include "demos/laser/lattice.h"
 
-/* Collective. Makes the folder if need be, and refuses one that cannot be written. */
-void frames_check(const char *folder);
-
 /* Collective. A pixel's index in the palette is twice its photons, plus 1 if it is inverted. */
 void frames_save(const char *folder, int64_t number, const laser_lattice *lattice);
 
