@@ -28,16 +28,25 @@ static char *first_patch(const skel_patched *image, int64_t patch_row, int64_t t
            tile_col * SKEL_TILE_PATCHES * image->patch_bytes;
 }
 
-/* Moves one row of cells to or from `lanes`, its place in the first plane of the first patch. */
+/* Moves some of a patch's cells in one row to or from `lanes`, their place in its first plane. */
+SKEL_INLINE void move_cells(char *cells, char *lanes, size_t count, size_t cell_bytes,
+                            size_t word_bytes, bool fetches) {
+    SKEL_KEEP_LOOP for (size_t at = 0; at < cell_bytes; at += word_bytes) for (size_t k = 0;
+                                                                               k < count; k++) {
+        char *const in_row = cells + k * cell_bytes + at;
+        char *const in_plane = lanes + at * SKEL_PATCH_CELLS + k * word_bytes;
+        memcpy(fetches ? in_plane : in_row, fetches ? in_row : in_plane, word_bytes);
+    }
+}
+
 SKEL_INLINE void move_words(char *cells, char *lanes, size_t cols, size_t cell_bytes,
                             size_t word_bytes, bool fetches) {
-    for (size_t at = 0; at < cell_bytes; at += word_bytes)
-        for (size_t col = 0; col < cols; col++) {
-            char *const in_row = cells + col * cell_bytes + at;
-            char *const in_plane = lanes + col % SKEL_PATCH_SIDE * word_bytes +
-                                   (col / SKEL_PATCH_SIDE * cell_bytes + at) * SKEL_PATCH_CELLS;
-            memcpy(fetches ? in_plane : in_row, fetches ? in_row : in_plane, word_bytes);
-        }
+    for (; cols >= SKEL_PATCH_SIDE; cols -= SKEL_PATCH_SIDE) {
+        move_cells(cells, lanes, SKEL_PATCH_SIDE, cell_bytes, word_bytes, fetches);
+        cells += SKEL_PATCH_SIDE * cell_bytes;
+        lanes += SKEL_PATCH_CELLS * cell_bytes;
+    }
+    move_cells(cells, lanes, cols, cell_bytes, word_bytes, fetches);
 }
 
 SKEL_INLINE void move_patches(const skel_patched *image, int64_t patch_row, int64_t tile_col,

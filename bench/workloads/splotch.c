@@ -35,6 +35,7 @@ static void free_particles(splotch_particles *p) {
 static void create(trial *t, bool absorbs) {
     const int64_t stars = t->shape.rows / 10;
     for (int s = 0; s < PLAIN_SLOTS; s++) free_particles(&slots[s].particles);
+    baseline_splotch_end();
     slots[GAS] = (splotch_slot){.particles = web_gas(t->shape.rows - stars),
                                 .size_factor = 0.5f,
                                 .smooth_factor = 1,
@@ -123,7 +124,6 @@ static void mirror(trial *t) {
     t->baseline.out =
         slab_new((slab_layout){.rows = SIDE, .cols = SIDE, .cell_size = sizeof(splotch_colour)});
     mirror_slot(mirror_slot(t->baseline.x.cells, GAS), STARS);
-    baseline_splotch_end();
 }
 
 static void run_baseline(trial *t) {
@@ -152,14 +152,14 @@ static const workload additive = {MEGAPARTICLES, create_additive, mirror,
 static const workload sorted = {MEGAPARTICLES, create_sorted, mirror,
                                 run_libskel,   run_baseline,  .agree = agree};
 
-/* Splotch takes 44 bytes a particle. */
-#define TARGETS .target = 3, .target_grids = 11
-
+/* Splotch takes 44 bytes a particle, which is 11 floats. Fewer particles are larger, and keep the
+   baseline's slowest cases short. The table is the last, as its last particles stay in memory. */
 static const bench_case splotch_cases[] = {
-    {"splotch-far", &additive, ARRAY(10000000), TARGETS, .radius = FAR},
-    {"splotch-middle", &additive, ARRAY(10000000), TARGETS, .radius = MIDDLE},
-    {"splotch-near", &additive, ARRAY(10000000), TARGETS, .radius = NEAR},
-    {"splotch-sorted-far", &sorted, ARRAY(10000000), TARGETS, .radius = FAR},
-    {"splotch-sorted-middle", &sorted, ARRAY(10000000), TARGETS, .radius = MIDDLE},
-    {"splotch-sorted-near", &sorted, ARRAY(10000000), TARGETS, .radius = NEAR}};
-REGISTER_CASES(splotch_cases, 700)
+    {"splotch-far", &additive, ARRAY(10000000), .target = 3, .target_grids = 11, .radius = FAR},
+    {"splotch-middle", &additive, ARRAY(4000000), .target = 3, .radius = MIDDLE},
+    {"splotch-near", &additive, ARRAY(4000000), .target = 3, .radius = NEAR},
+    {"splotch-sorted-far", &sorted, ARRAY(10000000), .target = 3, .target_grids = 11,
+     .radius = FAR},
+    {"splotch-sorted-middle", &sorted, ARRAY(1000000), .target = 3, .radius = MIDDLE},
+    {"splotch-sorted-near", &sorted, ARRAY(1000000), .target = 3, .radius = NEAR}};
+REGISTER_CASES(splotch_cases, 990)
