@@ -18,7 +18,9 @@ static bool refuse_file(line_reader *lines, const char *cause) {
 bool lines_refuse(line_reader *lines, const char *format, ...) {
     if (*lines->problem) return false;
     char *const problem = lines->problem;
-    const int used = snprintf(problem, sizeof lines->problem, "line %" PRId64 ": ", lines->number);
+    const int used = lines->number ? snprintf(problem, sizeof lines->problem, "line %" PRId64 ": ",
+                                              lines->number)
+                                   : 0;
     va_list values;
     va_start(values, format);
     vsnprintf(problem + used, sizeof lines->problem - (size_t)used, format, values);
