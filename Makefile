@@ -42,7 +42,7 @@ PRIVATE_LIBS   = -fopenmp $(MPI_LIBS) -lm -ldl
 ifeq ($(MPI),1)
 LEFT_OUT := dist/launch_alone.c
 else
-LEFT_OUT := dist/launch_mpi.c dist/transport_mpi.c skel/interop_mpi.c
+LEFT_OUT := %_mpi.c
 endif
 CUDA_SOURCES    := $(filter-out cuda/absent.c,$(wildcard cuda/*.c))
 LIBRARY_SOURCES := $(filter-out $(LEFT_OUT),$(wildcard skel/*.c dist/*.c omp/*.c)) \

@@ -1,5 +1,6 @@
 #include "cuda/kernel.h"
 
+#include "dist/watch.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,8 @@ _Static_assert((int)SKEL_GPU_FIELDS == (int)SKEL_MAX_FIELDS &&
 static skel_gpu_kernel *loaded; /* the most recently used first */
 
 static skel_gpu_kernel *load(const skel_gpu *gpu, const skel_recipe *recipe) {
+    const skel_site site = {skel_active.site.file, skel_active.site.line, "compiling-kernels"};
+    SKEL_WATCH_CALL(&site);
     skel_binary binary;
     SKEL_MUST(skel_compile(recipe, gpu->info.architecture, &binary));
     skel_gpu_kernel *kernel = skel_allocate(1, sizeof *kernel);

@@ -1,7 +1,7 @@
 #include "dist/error.h"
 
 #include "dist/settings.h"
-#include "dist/team.h"
+#include "dist/watch.h"
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,11 +47,13 @@ static __attribute__((noreturn)) void end_with(const char *place, const char *ca
     if (user_handler) {
         char message[2 * SKEL_MESSAGE_BYTES];
         snprintf(message, sizeof message, "%s%s", place, cause);
+        skel_watch_failure();
         user_handler(message, user_context);
     }
     static atomic_flag ending = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&ending)) pause(); /* another thread is already at it */
 
+    skel_active.is_failing = true;
     fflush(stdout);
     const skel_team *team = skel_active.team;
     skel_failure failure = {.everyone = true, .speaks = true};
@@ -78,6 +80,23 @@ void skel_fail(const char *format, ...) {
 }
 
 void skel_fail_plainly(void) { end_with("", last_error); }
+
+void skel_exit_failing(void) {
+    if (!skel_active.is_exiting) exit(EXIT_FAILURE);
+    fflush(NULL);
+    _exit(EXIT_FAILURE);
+}
+
+void skel_report_exit(void) {
+    const skel_team *team = skel_active.team;
+    const skel_site site = skel_active.site;
+    fflush(NULL);
+    const skel_failure failure = team->transport->meet_failures(team->comm);
+    if (failure.speaks)
+        fprintf(stderr, "%s:%d: after %s, rank %d exits without skel_finalize\n", site.file,
+                site.line, site.call, team->rank);
+    if (!failure.everyone) skel_end_launch(team->comm, failure);
+}
 
 void skel_notice(const char *format, ...) {
     if (skel_settings.quiet) return;

@@ -12,6 +12,7 @@ enum { SKEL_MESSAGE_BYTES = 4096 };
 typedef struct {
     skel_site site;
     skel_team *team;
+    bool is_failing, is_exiting; /* through a fatal error, or through exit */
 } skel_activity;
 
 extern skel_activity skel_active;
@@ -28,6 +29,12 @@ bool skel_agree(skel_team *team, bool ok);
 
 /* Ends every rank with the last error as it stands, without the place of the call. */
 __attribute__((noreturn)) void skel_fail_plainly(void);
+
+/* Local. Ends this process, even from within exit. */
+__attribute__((noreturn)) void skel_exit_failing(void);
+
+/* For a rank that exits without skel_finalize. Says so, and ends all ranks unless they all exit. */
+void skel_report_exit(void);
 
 /* Local. One line on standard error, unless SKEL_QUIET is set. */
 SKEL_PRINTF(1) void skel_notice(const char *format, ...);

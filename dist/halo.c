@@ -1,5 +1,6 @@
 #include "dist/halo.h"
 
+#include "dist/watch.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -226,7 +227,9 @@ void skel_halo_send(skel_halo *halo) {
     if (!halo || halo->run_count == 0) return;
     const skel_team *team = halo->data->team;
     finish_copies(halo);
+    const int64_t sent = skel_meters[SKEL_METER_MESSAGE_BYTES];
     halo->traffic = team->transport->post(team->comm, halo->messages, halo->run_count);
+    skel_meters[SKEL_METER_HALO_BYTES] += skel_meters[SKEL_METER_MESSAGE_BYTES] - sent;
 }
 
 void skel_halo_advance(skel_halo *halo) {

@@ -12,7 +12,7 @@ static bool has_ended(void) {
     return ended;
 }
 
-bool skel_mpi_is_running(void) {
+bool skel_launch_is_running(void) {
     int started;
     MPI_Initialized(&started);
     return started && !has_ended();
@@ -21,7 +21,7 @@ bool skel_mpi_is_running(void) {
 /* Without a launcher, starting MPI would take a third of a second and give one rank. */
 skel_group skel_join_launch(int *argc, char ***argv, bool wants_mpi) {
     if (has_ended()) skel_fail("MPI has been finalized and cannot start again");
-    if (!skel_mpi_is_running()) {
+    if (!skel_launch_is_running()) {
         if (!wants_mpi && skel_launcher_rank() < 0) return skel_lone_rank;
         int provided;
         MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
@@ -31,7 +31,7 @@ skel_group skel_join_launch(int *argc, char ***argv, bool wants_mpi) {
 }
 
 void skel_leave_launch(void) {
-    if (started_here && skel_mpi_is_running()) MPI_Finalize();
+    if (started_here && skel_launch_is_running()) MPI_Finalize();
     started_here = false;
 }
 
@@ -39,22 +39,22 @@ void skel_leave_launch(void) {
 __attribute__((weak, visibility("default"))) int MPIX_Query_cuda_support(void); /* NOLINT */
 
 bool skel_mpi_reaches_gpus(void) {
-    return skel_mpi_is_running() && MPIX_Query_cuda_support && MPIX_Query_cuda_support();
+    return skel_launch_is_running() && MPIX_Query_cuda_support && MPIX_Query_cuda_support();
 }
 
 bool skel_leads_launch(void) { return skel_launcher_rank() <= 0; }
 
 void skel_end_launch(skel_comm *comm, skel_failure failure) {
     int launched = 0, failed = 1;
-    const bool running = skel_mpi_is_running();
+    const bool running = skel_launch_is_running();
     if (running) MPI_Comm_size(MPI_COMM_WORLD, &launched);
-    if (running && comm) MPI_Comm_size(comm->work, &failed);
+    if (running && comm) failed = comm->ranks;
     if (failure.everyone && failed == launched) {
         MPI_Finalize();
-        exit(EXIT_FAILURE);
+        skel_exit_failing();
     }
     /* The launcher stops all ranks when one ends, so the one with the message goes first. */
     if (!failure.speaks) sleep(3);
     if (running) MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
-    exit(EXIT_FAILURE);
+    skel_exit_failing();
 }

@@ -1,7 +1,6 @@
 #include "dist/memory.h"
 
-#include "dist/error.h"
-#include "dist/geometry.h"
+#include "dist/device.h"
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -145,7 +144,7 @@ void skel_memory_free(skel_memory *memory) {
 
 /* Calls on the levels of a multigrid take turns, so blocks of a few other sizes are worth keeping.
    The sizes of irregular work drift, so a block that is a little larger will do. */
-skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node) {
+static skel_memory find_or_obtain(const skel_space *space, size_t size, int ranks_on_node) {
     size_t largest = 0;
     int best = -1;
     for (int k = kept_count - 1; k >= 0 && (best < 0 || kept[best].capacity > size); k--) {
@@ -162,6 +161,22 @@ skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_o
     skel_memory memory;
     if (!obtain(&memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES + largest + largest / 2))
         skel_fail("no room for a working copy: %s", skel_last_error());
+    return memory;
+}
+
+/* All bits set is a NaN, or an index of -1. Queued work may still be using a GPU's memory. */
+static void fill_with_marker(const skel_memory *memory) {
+    static const unsigned char marker = 0xff;
+    skel_device *gpu = memory->space ? memory->space->device : NULL;
+    const bool is_on_gpu = gpu && memory->space == gpu->memory;
+    if (is_on_gpu) gpu->fill(gpu, memory->bytes, (int64_t)memory->size, &marker, 1);
+    if (gpu) gpu->wait(gpu);
+    if (!is_on_gpu) memset(memory->bytes, marker, memory->size);
+}
+
+skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node) {
+    const skel_memory memory = find_or_obtain(space, size, ranks_on_node);
+    if (skel_settings.debug && size > 0) fill_with_marker(&memory);
     return memory;
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     const char *fallback_fraction;
     double *fraction; /* in place of `value`, */
     char *text;       /* or this */
-    bool picks_devices, configured;
+    bool picks_devices, is_fixed, configured;
 } setting;
 
 static setting table[] = {
@@ -46,6 +46,11 @@ static setting table[] = {
     {"SKEL_TILE_ROWS", &skel_settings.tile_rows, .least = 1, .most = 1 << 16},
     {"SKEL_TILE_COLS", &skel_settings.tile_cols, .least = 1, .most = 1 << 24},
     {"SKEL_PLAN", &skel_settings.show_plan, .choices = {"0", "1"}},
+    {"SKEL_PROFILE", &skel_settings.profile, .choices = {"0", "1"}, .is_fixed = true},
+    {"SKEL_TRACE", .text = skel_settings.trace, .is_fixed = true},
+    {"SKEL_TRACE_EVENTS", &skel_settings.trace_events, .least = 1, .most = 1 << 26,
+     .fallback = 250000, .is_fixed = true},
+    {"SKEL_DEBUG", &skel_settings.debug, .choices = {"0", "1"}, .is_fixed = true},
     {"SKEL_QUIET", &skel_settings.quiet, .choices = {"0", "1"}},
 };
 enum { SETTING_COUNT = sizeof table / sizeof *table };
@@ -62,7 +67,7 @@ static void append_item(char *list, size_t capacity, const char *item) {
 }
 
 static const char *known_names(void) {
-    static char list[512];
+    static char list[1024];
     if (!*list)
         for (int k = 0; k < SETTING_COUNT; k++) append_item(list, sizeof list, table[k].name);
     return list;
@@ -145,6 +150,11 @@ void skel_settings_report_unknown(void) {
 bool skel_setting_picks_devices(const char *name) {
     const setting *s = name ? find(name, strlen(name)) : NULL;
     return s && s->picks_devices;
+}
+
+bool skel_setting_is_fixed(const char *name) {
+    const setting *s = name ? find(name, strlen(name)) : NULL;
+    return s && s->is_fixed;
 }
 
 void skel_print_plan(const char *format, ...) {

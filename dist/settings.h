@@ -22,6 +22,8 @@ typedef struct {
     int64_t depth, tile_rows, tile_cols;
     int64_t budget; /* bytes of working memory per device */
     int64_t show_plan, quiet;
+    int64_t profile, debug, trace_events;
+    char trace[SKEL_SETTING_BYTES];
 
     int64_t gpu_memory, gpu_tile_rows, gpu_tile_cols;
     int64_t stages_mpi; /* 1 keeps GPU memory from MPI, whatever MPI says */
@@ -40,6 +42,9 @@ void skel_settings_report_unknown(void);
 
 /* Whether the devices must be chosen again when this setting changes. */
 bool skel_setting_picks_devices(const char *name);
+
+/* Whether it holds from skel_init to skel_finalize. */
+bool skel_setting_is_fixed(const char *name);
 
 /* With SKEL_PLAN=1, a line on standard error, unless it is among the last few. */
 #define skel_show_plan(...) (skel_settings.show_plan ? skel_print_plan(__VA_ARGS__) : (void)0)

@@ -88,6 +88,14 @@ extern const skel_group skel_lone_rank;
 skel_group skel_join_launch(int *argc, char ***argv, bool wants_mpi);
 void skel_leave_launch(void);
 
+/* False once MPI has ended, and if it has not started. */
+bool skel_launch_is_running(void);
+
+/* Collective on the default team. Ending fails if a rank on this node has begun to communicate with
+   this one in a call that this one has not made. It does nothing without a beginning. */
+void skel_tally_begin(skel_comm *comm);
+void skel_tally_end(void);
+
 /* Whether this process is the first of the launch. Valid at any time. */
 bool skel_leads_launch(void);
 

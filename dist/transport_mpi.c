@@ -1,6 +1,7 @@
 #include "dist/transport_mpi.h"
 
-#include "dist/error.h"
+#include "dist/settings.h"
+#include "dist/watch.h"
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,12 +12,28 @@ static int piece_at(size_t done, size_t size) {
     return (int)(size - done < PIECE ? size - done : PIECE);
 }
 
+static void count_collective(const skel_comm *comm, size_t bytes) {
+    skel_meters[SKEL_METER_COLLECTIVES]++;
+    skel_meters[SKEL_METER_COLLECTIVE_BYTES] += (int64_t)bytes;
+    skel_tally_collective(comm);
+}
+
+/* The rest of the block is a collective operation on `bytes`, which the last arguments describe. */
+#define COLLECTIVE(comm, name, bytes, ...)                                                         \
+    count_collective(comm, bytes);                                                                 \
+    SKEL_WATCH_SPAN(skel_open_talk(comm, name, (int64_t)(bytes),                                   \
+                                   skel_settings.debug ? skel_say(__VA_ARGS__).text : NULL))
+
+/* The same for other communication. */
+#define TALK(comm, name) SKEL_WATCH_SPAN(skel_open_talk(comm, name, 0, NULL))
+
 struct skel_traffic {
     int count;
     MPI_Request requests[];
 };
 
 static int64_t reduce(skel_comm *comm, int64_t value, skel_reduction how) {
+    COLLECTIVE(comm, "reduce", sizeof value, "a reduction of kind %d", (int)how);
     if (how == SKEL_REDUCE_SUM) {
         uint64_t sum = (uint64_t)value;
         MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_UINT64_T, MPI_SUM, comm->work);
@@ -28,15 +45,19 @@ static int64_t reduce(skel_comm *comm, int64_t value, skel_reduction how) {
 }
 
 static void broadcast(skel_comm *comm, void *bytes, size_t size, int root) {
+    COLLECTIVE(comm, "broadcast", size, "a broadcast of %zu bytes from rank %d", size, root);
     for (size_t done = 0; done < size; done += PIECE)
         MPI_Bcast((char *)bytes + done, piece_at(done, size), MPI_BYTE, root, comm->work);
 }
 
 static void all_gather(skel_comm *comm, const void *mine, void *all, int size) {
+    COLLECTIVE(comm, "all-gather", (size_t)size * (size_t)comm->ranks, "an all-gather of %d bytes",
+               size);
     MPI_Allgather(mine, size, MPI_BYTE, all, size, MPI_BYTE, comm->work);
 }
 
 static void merge(skel_comm *comm, void *bytes, size_t size) {
+    COLLECTIVE(comm, "merge", size, "a merge of %zu bytes", size);
     for (size_t done = 0; done < size; done += PIECE)
         MPI_Allreduce(MPI_IN_PLACE, (char *)bytes + done, piece_at(done, size), MPI_BYTE, MPI_BOR,
                       comm->work);
@@ -44,6 +65,7 @@ static void merge(skel_comm *comm, void *bytes, size_t size) {
 
 static void add_up(skel_comm *comm, int64_t *numbers, size_t count) {
     const size_t size = count * sizeof *numbers;
+    COLLECTIVE(comm, "sum", size, "a sum of %zu numbers", count);
     for (size_t done = 0; done < size; done += PIECE)
         MPI_Allreduce(MPI_IN_PLACE, (char *)numbers + done,
                       piece_at(done, size) / (int)sizeof *numbers, MPI_INT64_T, MPI_SUM,
@@ -51,17 +73,19 @@ static void add_up(skel_comm *comm, int64_t *numbers, size_t count) {
 }
 
 static void all_to_all(skel_comm *comm, const void *for_each, void *from_each, int size) {
+    COLLECTIVE(comm, "all-to-all", (size_t)size * (size_t)comm->ranks, "an all-to-all of %d bytes",
+               size);
     MPI_Alltoall(for_each, size, MPI_BYTE, from_each, size, MPI_BYTE, comm->work);
 }
 
 static void share(skel_comm *comm, char *bytes, const size_t *offsets) {
-    int ranks;
-    MPI_Comm_size(comm->work, &ranks);
+    const int ranks = comm->ranks;
     if (offsets[ranks] > PIECE) {
         for (int rank = 0; rank < ranks; rank++)
             broadcast(comm, bytes + offsets[rank], offsets[rank + 1] - offsets[rank], rank);
         return;
     }
+    COLLECTIVE(comm, "all-gather", offsets[ranks], "a sharing of %zu bytes", offsets[ranks]);
     int *sizes = skel_allocate(2 * (size_t)ranks, sizeof *sizes), *starts = sizes + ranks;
     for (int rank = 0; rank < ranks; rank++) {
         starts[rank] = (int)offsets[rank];
@@ -76,13 +100,16 @@ struct skel_counter {
 };
 
 static skel_counter *open_counter(skel_comm *comm) {
+    COLLECTIVE(comm, "opening a counter", 0, "the opening of a counter");
     MPI_Win window;
     int64_t *count;
     MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_RETURN);
     const int code =
         MPI_Win_allocate(sizeof *count, sizeof *count, MPI_INFO_NULL, comm->work, &count, &window);
     MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_ARE_FATAL);
-    if (!reduce(comm, code == MPI_SUCCESS, SKEL_REDUCE_MIN)) return NULL;
+    int ok = code == MPI_SUCCESS;
+    MPI_Allreduce(MPI_IN_PLACE, &ok, 1, MPI_INT, MPI_MIN, comm->work);
+    if (!ok) return NULL;
     MPI_Win_lock_all(0, window);
     *count = 0;
     MPI_Win_sync(window);
@@ -93,6 +120,7 @@ static skel_counter *open_counter(skel_comm *comm) {
 }
 
 static int64_t take_number(skel_counter *counter) {
+    TALK(NULL, "taking a task");
     const int64_t one = 1;
     int64_t number;
     MPI_Fetch_and_op(&one, &number, MPI_INT64_T, 0, 0, MPI_SUM, counter->window);
@@ -101,6 +129,7 @@ static int64_t take_number(skel_counter *counter) {
 }
 
 static void close_counter(skel_counter *counter) {
+    TALK(NULL, "closing a counter");
     MPI_Win_unlock_all(counter->window);
     MPI_Win_free(&counter->window);
     free(counter);
@@ -112,6 +141,7 @@ static void serve(skel_comm *comm) {
 }
 
 static skel_group split(skel_comm *comm, int colour) {
+    COLLECTIVE(comm, "split", 0, "a split");
     MPI_Comm part;
     if (colour == SKEL_COLOUR_BY_NODE)
         MPI_Comm_split_type(comm->work, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &part);
@@ -123,16 +153,27 @@ static skel_group split(skel_comm *comm, int colour) {
 }
 
 static void release(skel_comm *comm) {
-    if (skel_mpi_is_running()) {
+    if (skel_launch_is_running()) {
+        SKEL_WATCH_SPAN(skel_open_talk(comm, "ending a team", 0, "the end of a team"));
         MPI_Comm_free(&comm->work);
         MPI_Comm_free(&comm->alarm);
     }
+    skel_watch_forget(comm);
+    skel_claims_withdraw(comm);
+    free(comm->on_node);
     free(comm);
 }
 
 static skel_traffic *post(skel_comm *comm, const skel_message *messages, int count) {
+    TALK(comm, "posting messages");
     size_t pieces = 0;
-    for (int k = 0; k < count; k++) pieces += (messages[k].size + PIECE - 1) / PIECE;
+    for (const skel_message *m = messages; m < messages + count; m++) {
+        if (m->size == 0) continue;
+        pieces += (m->size + PIECE - 1) / PIECE;
+        skel_tally_message(comm, m->peer);
+        skel_meters[SKEL_METER_MESSAGES] += m->outgoing;
+        skel_meters[SKEL_METER_MESSAGE_BYTES] += m->outgoing ? (int64_t)m->size : 0;
+    }
     skel_traffic *traffic = skel_allocate(1, sizeof *traffic + pieces * sizeof(MPI_Request));
     for (const skel_message *m = messages; m < messages + count; m++)
         for (size_t done = 0; done < m->size; done += PIECE) {
@@ -155,6 +196,7 @@ static void advance(skel_traffic *traffic) {
 }
 
 static void complete(skel_traffic *traffic) {
+    TALK(NULL, "waiting for messages");
     MPI_Waitall(traffic->count, traffic->requests, MPI_STATUSES_IGNORE);
     free(traffic);
 }
@@ -170,19 +212,18 @@ static bool completes_within(MPI_Request *request, double seconds) {
 
 /* If not all ranks turn up, those that have failed tell the higher ranks to keep quiet. */
 static skel_failure meet_failures(skel_comm *comm) {
-    if (!skel_mpi_is_running()) return (skel_failure){true, skel_leads_launch()};
-    int rank, ranks;
+    if (!skel_launch_is_running()) return (skel_failure){true, skel_leads_launch()};
+    int rank;
     MPI_Comm_rank(comm->alarm, &rank);
-    MPI_Comm_size(comm->alarm, &ranks);
     MPI_Request request;
     MPI_Ibarrier(comm->alarm, &request);
     if (completes_within(&request, 1.0)) return (skel_failure){true, rank == 0};
 
-    for (int higher = rank + 1; higher < ranks; higher++) {
-        MPI_Isend(NULL, 0, MPI_BYTE, higher, 0, comm->alarm, &request);
+    for (int higher = rank + 1; higher < comm->ranks; higher++) {
+        MPI_Isend(NULL, 0, MPI_BYTE, higher, SKEL_TAG_FAILURE, comm->alarm, &request);
         MPI_Request_free(&request);
     }
-    MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, 0, comm->alarm, &request);
+    MPI_Irecv(NULL, 0, MPI_BYTE, MPI_ANY_SOURCE, SKEL_TAG_FAILURE, comm->alarm, &request);
     return (skel_failure){false, !completes_within(&request, 0.3)};
 }
 
@@ -196,6 +237,7 @@ static bool succeeded(int code) {
 }
 
 static bool open_file(skel_comm *comm, const char *path, bool writing, skel_file *file) {
+    COLLECTIVE(comm, "opening a file", 0, "the opening of a file");
     MPI_File opened = MPI_FILE_NULL;
     const int mode = writing ? MPI_MODE_WRONLY : MPI_MODE_RDONLY;
     const bool ok = succeeded(MPI_File_open(comm->work, path, mode, MPI_INFO_NULL, &opened));
@@ -252,7 +294,7 @@ static const skel_transport mpi = {
 };
 
 skel_group skel_group_of(MPI_Comm given) {
-    if (!skel_mpi_is_running()) skel_fail("MPI is not running; call MPI_Init first");
+    if (!skel_launch_is_running()) skel_fail("MPI is not running; call MPI_Init first");
     if (given == MPI_COMM_NULL) skel_fail("the communicator is MPI_COMM_NULL");
     int joins_two_groups;
     MPI_Comm_test_inter(given, &joins_two_groups);
@@ -266,5 +308,8 @@ skel_group skel_group_of(MPI_Comm given) {
     MPI_Comm_dup(given, &group.comm->work);
     MPI_Comm_dup(given, &group.comm->alarm);
     MPI_Comm_set_errhandler(group.comm->work, MPI_ERRORS_ARE_FATAL);
+    group.comm->ranks = group.ranks;
+    skel_tally_enrol(group.comm);
+    skel_claims_enrol(group.comm);
     return group;
 }

@@ -7,11 +7,6 @@
 #include <skel/split.h>
 #include <stdlib.h>
 
-static void enter_to_move(const skel_site *site, const skel_data *data) {
-    skel_enter(site);
-    skel_check_container(data, "the container", SKEL_MODIFY);
-}
-
 static void resplit_at(skel_data *data, const int64_t *bounds, int64_t unit) {
     skel_split split = skel_split_at(data->team, data->shape.dims, bounds, unit);
     skel_data_resplit(data, &split);
@@ -39,12 +34,13 @@ skel_data *skel_array_of_shares_at(const skel_site *site, skel_type type, int64_
 }
 
 void skel_rebalance_at(const skel_site *site, skel_data *data) {
-    enter_to_move(site, data);
+    SKEL_ENTER_WITH(site, data, SKEL_MODIFY);
     balance_evenly(data, data->split.unit);
 }
 
 void skel_split_at_multiples_at(const skel_site *site, skel_data *data, int64_t rows) {
-    enter_to_move(site, data);
+    SKEL_ENTER_WITH(site, data, SKEL_MODIFY);
+    SKEL_NOTE(number, "rows", rows);
     if (rows < 1) skel_fail("the multiple is %ld, but must be 1 or more", rows);
     resplit_at(data, data->split.bounds, skel_common_unit(data->split.unit, rows));
 }
@@ -79,7 +75,7 @@ static int64_t *bounds_by_weight(skel_data *weights) {
 }
 
 void skel_rebalance_by_at(const skel_site *site, skel_data *data, skel_data *weights) {
-    enter_to_move(site, data);
+    SKEL_ENTER_WITH(site, data, SKEL_MODIFY);
     skel_check_container(weights, "the array of weights", SKEL_READ);
     skel_check_array(weights, "the weights");
     skel_check_same_team(data, weights);

@@ -1,4 +1,5 @@
 /* Turning a call's border options into the sides of every input that reads neighbours. */
+#include "dist/watch.h"
 #include "skel/program.h"
 
 static const char *const side_names[SKEL_AXES][2] = {{"top", "bottom"}, {"left", "right"}};
@@ -25,6 +26,7 @@ static const skel_stage *border_stage(skel_program *program, const skel_fn *fn,
 static void set_side(skel_program *program, skel_side *side, const skel_border *border,
                      const skel_type *type) {
     *side = (skel_side){.rule = border->rule ? border->rule : SKEL_BORDER_CONSTANT};
+    SKEL_NOTE(border, border);
     if (border->rule == SKEL_BORDER_FUNCTION)
         side->function = border_stage(program, &border->function, type);
     if (border->rule == SKEL_BORDER_CONSTANT)

@@ -11,6 +11,7 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
     if (data->views && access && (data->view_writes || access & SKEL_OVERWRITE))
         skel_fail("%s is still borrowed by skel_view_%s; call skel_view_end first", role,
                   data->view_writes ? "write" : "read");
+    SKEL_NOTE(container, data, access);
 }
 
 void skel_check_alike(const skel_data *model, const skel_data *data) {

@@ -2,10 +2,17 @@
 #ifndef SKEL_SKEL_CHECKS_H
 #define SKEL_SKEL_CHECKS_H
 
-#include "dist/data.h"
+#include "dist/watch.h"
 
-/* Makes `site` the call in progress, and returns the current team. */
-skel_team *skel_enter(const skel_site *site);
+/* Makes `site` the call in progress, and returns the current team. This alone is for a local query,
+   which the profile leaves out. */
+skel_team *skel_query(const skel_site *site);
+
+/* The same for a call that lasts until the enclosing block ends, so it belongs in the public
+   function itself: as a statement, or as in `skel_team *team = skel_enter(site);`. */
+#define skel_enter(site)                                                                           \
+    skel_query(site);                                                                              \
+    SKEL_WATCH_CALL(site)
 
 /* Lets MPI hand out tasks, if this rank holds a farm's counter for other nodes. */
 extern const skel_team *skel_served_team;
@@ -16,6 +23,11 @@ static inline void skel_keep_serving(void) {
 /* The container must be alive and, for an access other than 0, not borrowed against it. `role`
    names it in messages. */
 void skel_check_container(const skel_data *data, const char *role, skel_access access);
+
+/* skel_enter for a call on one container. */
+#define SKEL_ENTER_WITH(site, data, access)                                                        \
+    skel_enter(site);                                                                              \
+    skel_check_container(data, "the container", access)
 
 /* The container must have the shape and team of `model`. */
 void skel_check_alike(const skel_data *model, const skel_data *data);

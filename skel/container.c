@@ -5,9 +5,9 @@
 #include "skel/checks.h"
 #include "skel/elementwise.h"
 
-static void enter_with(const skel_site *site, const skel_data *data, skel_access access) {
-    skel_enter(site);
-    skel_check_container(data, "the container", access);
+static void query_with(const skel_site *site, const skel_data *data) {
+    skel_query(site);
+    skel_check_container(data, "the container", 0);
 }
 
 static skel_data *or_fail(skel_data *data, bool fatal) {
@@ -20,40 +20,45 @@ skel_data *skel_new_at(const skel_site *site, skel_type type, skel_shape shape, 
     if (shape.rows < 0 || shape.cols < 0)
         skel_fail("the size %s is negative", skel_say_shape(shape).text);
     skel_check_element_type(&type);
+    SKEL_NOTE(layout, shape, &type);
     return or_fail(skel_data_new(team, type, shape, NULL), fatal);
 }
 
 skel_data *skel_like_at(const skel_site *site, skel_type type, skel_data *model) {
-    enter_with(site, model, 0);
+    SKEL_ENTER_WITH(site, model, 0);
     skel_check_element_type(&type);
+    SKEL_NOTE(layout, model->shape, &type);
     return or_fail(skel_data_new(model->team, type, model->shape, &model->split), true);
 }
 
 void skel_free_at(const skel_site *site, skel_data *data) {
     if (!data) return;
-    enter_with(site, data, SKEL_OVERWRITE);
+    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE);
+    SKEL_NOTE(cell_bytes, 0);
     skel_data_free(data);
 }
 
 skel_shape skel_shape_at(const skel_site *site, const skel_data *data) {
-    enter_with(site, data, 0);
+    query_with(site, data);
     return data->shape;
 }
 
 skel_kind skel_kind_at(const skel_site *site, const skel_data *data) {
-    enter_with(site, data, 0);
+    query_with(site, data);
     return data->type.kind;
 }
 
 skel_range skel_local_rows_at(const skel_site *site, const skel_data *data) {
-    enter_with(site, data, 0);
+    query_with(site, data);
     return data->local;
 }
 
 void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
-    enter_with(site, data, SKEL_OVERWRITE);
+    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE);
     skel_number room;
-    skel_fill_with(data, skel_convert(value, &data->type, &room, "the value"));
+    const void *element = skel_convert(value, &data->type, &room, "the value");
+    SKEL_NOTE(value, "value", &data->type, element);
+    skel_fill_with(data, element);
 }
 
 void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
@@ -74,6 +79,8 @@ void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
 }
 
 static void check_position(const skel_data *data, skel_position position) {
+    for (int k = 0; k < position.dims; k++) SKEL_NOTE(number, "index", position.at[k]);
+    SKEL_NOTE(cell_bytes, 0);
     const skel_shape shape = data->shape;
     if (position.dims != shape.dims)
         skel_fail(shape.dims == 1 ? "an array takes one index"
@@ -87,7 +94,7 @@ static void check_position(const skel_data *data, skel_position position) {
 
 void *skel_get_at(const skel_site *site, skel_data *data, skel_type type, skel_position position,
                   void *element) {
-    enter_with(site, data, SKEL_READ);
+    SKEL_ENTER_WITH(site, data, SKEL_READ);
     skel_check_type(data, &type, "the type asked for");
     check_position(data, position);
     skel_data_get(data, position.at[0], position.at[1], element);
@@ -95,17 +102,18 @@ void *skel_get_at(const skel_site *site, skel_data *data, skel_type type, skel_p
 }
 
 void skel_set_at(const skel_site *site, skel_data *data, skel_position position, skel_value value) {
-    enter_with(site, data, SKEL_MODIFY);
+    SKEL_ENTER_WITH(site, data, SKEL_MODIFY);
     check_position(data, position);
     skel_number room;
     const void *element = skel_convert(value, &data->type, &room, "the value");
+    SKEL_NOTE(value, "value", &data->type, element);
     if (skel_has(data->local, position.at[0]))
         skel_data_write_element(data, position.at[0], position.at[1], element);
 }
 
 void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
     const skel_access access = (writes ? SKEL_MODIFY : SKEL_READ) | SKEL_LOCALLY;
-    enter_with(site, data, access);
+    SKEL_ENTER_WITH(site, data, access);
     skel_check_type(data, &type, "the type asked for");
     data->views++;
     data->view_writes = writes;
@@ -114,7 +122,7 @@ void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool 
 }
 
 void skel_view_end_at(const skel_site *site, skel_data *data) {
-    enter_with(site, data, 0);
+    query_with(site, data);
     if (data->views == 0) skel_fail("the container has no open view");
     data->views--;
 }
@@ -132,6 +140,9 @@ static skel_range checked_rows(const skel_data *data, const int64_t *span, skel_
                   skel_say_shape(data->shape).text);
     const skel_range rows =
         span ? (skel_range){span[0], span[0] + span[1]} : (skel_range){0, data->shape.rows};
+    SKEL_NOTE(number, "first", rows.begin);
+    SKEL_NOTE(number, "count", skel_length(rows));
+    SKEL_NOTE(cell_bytes, skel_length(skel_overlap(rows, data->local)) * data->row_bytes);
     if (data->team->rank == 0)
         skel_check_room(buffer, facts.capacity, skel_length(rows) * data->shape.cols,
                         data->type.size, "the buffer");
@@ -140,18 +151,18 @@ static skel_range checked_rows(const skel_data *data, const int64_t *span, skel_
 
 void skel_scatter_at(const skel_site *site, skel_data *data, const int64_t *span, skel_buffer facts,
                      const void *buffer) {
-    enter_with(site, data, SKEL_OVERWRITE);
+    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE);
     skel_data_scatter(data, checked_rows(data, span, facts, buffer), buffer);
 }
 
 void skel_gather_at(const skel_site *site, skel_data *data, const int64_t *span, skel_buffer facts,
                     void *buffer) {
-    enter_with(site, data, SKEL_READ);
+    SKEL_ENTER_WITH(site, data, SKEL_READ);
     skel_data_gather(data, checked_rows(data, span, facts, buffer), buffer);
 }
 
 bool skel_save_at(const skel_site *site, skel_data *data, const char *path, bool fatal) {
-    enter_with(site, data, SKEL_READ);
+    SKEL_ENTER_WITH(site, data, SKEL_READ);
     if (!path) skel_fail("the path is NULL");
     return or_fail(skel_npy_save(data, path) ? data : NULL, fatal);
 }

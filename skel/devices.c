@@ -2,6 +2,7 @@
 
 #include "cuda/device.h"
 #include "dist/settings.h"
+#include "dist/watch.h"
 #include "omp/device.h"
 #include <stdlib.h>
 #include <string.h>
@@ -132,6 +133,7 @@ void skel_devices_open(skel_team *team) {
         /* MPI libraries expect the GPU whose context is current, which is the first. */
         gpu->is_reached_by_mpi =
             k == mine.begin && !skel_settings.stages_mpi && skel_mpi_reaches_gpus();
+        if (skel_is_watching) skel_watch_gpu(gpu);
         devices->gpus[devices->gpu_count++] = gpu;
         skel_show_plan("rank %d drives GPU %d, %s", team->rank, picked.at[k].index,
                        picked.at[k].name);

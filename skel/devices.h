@@ -13,6 +13,9 @@ void skel_devices_answer_queries(skel_team *team);
 /* Collective. Opens the GPUs that the settings give this rank, if any. */
 void skel_devices_open(skel_team *team);
 
+/* Local. Has a GPU, which holds no memory yet, report its copies and waits. */
+void skel_watch_gpu(skel_device *gpu);
+
 /* Local. No container may be left when they are closed. */
 void skel_devices_wait(void);
 void skel_devices_close(void);

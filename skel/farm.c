@@ -47,6 +47,8 @@ void skel_farm_at(const skel_site *site, void *results, skel_buffer facts, int64
     skel_check_room(results, facts.capacity, count, size, "the place for the results");
     if (call->group_size < 0)
         skel_fail(".group_size is %d, but must be 1 or more", call->group_size);
+    SKEL_NOTE(number, "tasks", count);
+    SKEL_NOTE(number, ".group_size", call->group_size);
     if (count == 0) return;
     memset(results, 0, (size_t)count * size);
 

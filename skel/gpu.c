@@ -3,7 +3,7 @@
 #include "skel/checks.h"
 
 static skel_device *enter_gpu(const skel_site *site, int gpu) {
-    const skel_devices *devices = skel_enter(site)->devices;
+    const skel_devices *devices = skel_query(site)->devices;
     if (gpu < 0 || gpu >= devices->gpu_count)
         skel_fail("there is no GPU number %d: this rank drives %d", gpu, devices->gpu_count);
     return devices->gpus[gpu];
@@ -14,7 +14,7 @@ int skel_list_gpus_at(const skel_site *site, skel_gpu_info *list, int capacity) 
     return (int)skel_greater(skel_cuda_list(list, list ? capacity : 0), 0);
 }
 
-int skel_gpus_at(const skel_site *site) { return skel_enter(site)->devices->gpu_count; }
+int skel_gpus_at(const skel_site *site) { return skel_query(site)->devices->gpu_count; }
 
 skel_gpu_info skel_gpu_describe_at(const skel_site *site, int gpu) {
     return skel_cuda_describe(enter_gpu(site, gpu));
@@ -41,6 +41,7 @@ skel_range skel_gpu_rows_at(const skel_site *site, const skel_data *data, int gp
 void *skel_gpu_view_at(const skel_site *site, skel_data *data, skel_type type, int gpu,
                        bool writes) {
     skel_device *device = enter_gpu(site, gpu);
+    SKEL_WATCH_CALL(site);
     const skel_access access = (writes ? SKEL_MODIFY : SKEL_READ) | SKEL_LOCALLY;
     skel_check_container(data, "the container", 0);
     if (!data->view_is_on_gpus || data->view_writes != writes)

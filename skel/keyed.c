@@ -32,6 +32,7 @@ int64_t skel_top_k_at(const skel_site *site, int64_t k, const skel_group_of_data
     skel_selection all = {0};
     all.count = skel_list_sorted(SKEL_INPUT_LIST(call), all.sources);
     memcpy(all.outputs, all.sources, sizeof all.outputs);
+    SKEL_NOTE(number, "k", k);
     if (k < 0) skel_fail("k is %ld, but must not be negative", k);
     if (all.count < 2) skel_fail("the keys need scores");
     skel_data *keys = all.sources[0], *scores = all.sources[1],

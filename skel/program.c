@@ -156,6 +156,7 @@ static void take_radius_from_weights(skel_stage *stage) {
 void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn *fn) {
     skel_stage_outline(stage, fn->form == SKEL_FN_MACRO ? fn->info : NULL);
     stage->fn = fn;
+    SKEL_NOTE(function, fn);
     if (fn->form == SKEL_FN_MACRO) {
         for (int k = 0; k < stage->whole_count; k++) check_whole(program, stage, k);
         program->has_wholes |= stage->whole_count > 0;

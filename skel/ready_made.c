@@ -1,5 +1,6 @@
 #include "skel/ready_made.h"
 
+#include "dist/watch.h"
 #include "skel/elementwise.h"
 #include <math.h>
 #include <skel.h>
@@ -81,6 +82,7 @@ __attribute__((constructor)) static void mark_as_library(void) { skel_this_unit.
 skel_op skel_operator_for(skel_op op, const skel_type *type) {
     static const skel_op *const operators[SKEL_KIND_COUNT][SKEL_OP_MAX + 1] = {
         FOR_REALS(OPERATORS)};
+    SKEL_NOTE(operator, & op);
     if (op.family == SKEL_OP_USER) {
         if (!op.info && !op.callback) skel_fail("the operator is missing or NULL");
         return op;

@@ -10,13 +10,14 @@
 #include "skel/plan.h"
 #include <stdlib.h>
 #include <time.h>
+#include <unistd.h>
 
 static skel_team *teams, *current; /* `teams` is the newest, and ends with the default team */
-static bool has_run;
+static pid_t started_by;           /* 0 before the first start */
 
-skel_team *skel_enter(const skel_site *site) {
+skel_team *skel_query(const skel_site *site) {
     skel_active.site = *site;
-    if (!current) skel_fail(has_run ? "called after skel_finalize" : "called before skel_init");
+    if (!current) skel_fail(started_by ? "called after skel_finalize" : "called before skel_init");
     skel_keep_serving();
     return current;
 }
@@ -56,7 +57,7 @@ static void free_team(skel_team *team) {
 
 void skel_start(skel_group group) {
     skel_active.team = current = skel_team_new(group);
-    has_run = true;
+    started_by = getpid();
     if (!skel_agree(current, skel_settings_read_environment())) skel_fail("%s", skel_last_error());
     if (group.rank == 0) skel_settings_report_unknown();
 
@@ -65,6 +66,7 @@ void skel_start(skel_group group) {
     skel_machine_survey(node, group.rank == 0);
     node.transport->release(node.comm);
     skel_devices_answer_queries(current);
+    skel_watch_begin(current);
     skel_devices_open(current);
 }
 
@@ -74,8 +76,9 @@ void skel_init_at(const skel_site *site, int *argc, char ***argv, bool wants_mpi
 }
 
 void skel_finalize_at(const skel_site *site) {
-    skel_enter(site);
+    skel_query(site);
     if (skel_active.team->is_farming) skel_fail("called from a task of skel_farm");
+    skel_watch_end(skel_active.team);
     skel_active.team = current = NULL;
     while (teams) free_team(teams);
     skel_tasks_release();
@@ -83,22 +86,40 @@ void skel_finalize_at(const skel_site *site) {
     skel_leave_launch();
 }
 
-int skel_rank_at(const skel_site *site) { return skel_enter(site)->rank; }
+/* A destructor runs after the program's atexit functions, one of which may call skel_finalize. */
+__attribute__((destructor)) static void exit_without_finalize(void) {
+    skel_team *team = skel_active.team;
+    if (!team || skel_active.is_failing || getpid() != started_by) return;
+    skel_active.is_exiting = true;
+    if (team->ranks == 1 || !skel_launch_is_running() || skel_settings.debug) skel_watch_end(team);
+    if (team->ranks > 1 && skel_launch_is_running()) skel_report_exit();
+}
 
-int skel_ranks_at(const skel_site *site) { return skel_enter(site)->ranks; }
+skel_communication skel_communicated(void) {
+    return (skel_communication){.messages = skel_meters[SKEL_METER_MESSAGES],
+                                .message_bytes = skel_meters[SKEL_METER_MESSAGE_BYTES],
+                                .collectives = skel_meters[SKEL_METER_COLLECTIVES],
+                                .collective_bytes = skel_meters[SKEL_METER_COLLECTIVE_BYTES]};
+}
+
+int skel_rank_at(const skel_site *site) { return skel_query(site)->rank; }
+
+int skel_ranks_at(const skel_site *site) { return skel_query(site)->ranks; }
 
 int skel_threads_at(const skel_site *site) {
-    skel_enter(site);
+    skel_query(site);
     return skel_thread_limit();
 }
 
 const char *skel_backend_at(const skel_site *site) {
-    skel_enter(site);
+    skel_query(site);
     return skel_rank_devices.gpu_count > 0 ? "cuda" : "omp";
 }
 
 void skel_configure_at(const skel_site *site, const char *name, const char *value) {
     skel_active.site = *site;
+    if (current && skel_setting_is_fixed(name))
+        skel_fail("%s can be set only before skel_init", name);
     const bool picks_devices = current && skel_setting_picks_devices(name);
     if (picks_devices && skel_any_data_is_alive())
         skel_fail("%s can change only while there are no containers", name);
@@ -132,11 +153,12 @@ int64_t skel_capacity_at(const skel_site *site) {
 
 void skel_broadcast_at(const skel_site *site, void *buffer, size_t bytes) {
     const skel_team *team = skel_enter(site);
+    SKEL_NOTE(number, "bytes", (int64_t)bytes);
     team->transport->broadcast(team->comm, buffer, bytes, 0);
 }
 
 void skel_printf_at(const skel_site *site, const char *format, ...) {
-    if (skel_enter(site)->rank > 0) return;
+    if (skel_query(site)->rank > 0) return;
     va_list arguments;
     va_start(arguments, format);
     vprintf(format, arguments);
@@ -167,7 +189,7 @@ static void check_team(const skel_team *team) {
 }
 
 skel_team *skel_team_use_at(const skel_site *site, skel_team *team) {
-    skel_team *previous = skel_enter(site);
+    skel_team *previous = skel_query(site);
     check_team(team);
     current = team;
     return previous;

@@ -217,5 +217,6 @@ void skel_sort_at(const skel_site *site, const skel_sorting *call) {
     skel_enter(site);
     skel_data *arrays[SKEL_MAX_FIELDS];
     const int count = skel_list_sorted(SKEL_INPUT_LIST(call), arrays);
+    SKEL_NOTE(number, ".descending", call->descending);
     skel_run_sort(arrays, count, skel_order_of(&arrays[0]->type, call->descending, "the keys"));
 }

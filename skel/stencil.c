@@ -89,6 +89,11 @@ static skel_progress iterate_measuring(const skel_program *program, skel_recorde
 }
 
 static void check_counts(const skel_iteration *call) {
+    if (call->first_step) SKEL_NOTE(number, ".first_step", call->first_step);
+    if (call->every) SKEL_NOTE(number, ".every", call->every);
+    if (call->tolerance > 0)
+        SKEL_NOTE(value, ".tolerance", &skel_kinds[SKEL_DOUBLE].type, &call->tolerance);
+    SKEL_NOTE(number, "steps", call->steps);
     if (call->steps < 0) skel_fail("the number of steps, %ld, is negative", call->steps);
     if (call->every < 0) skel_fail(".every is %ld, but must not be negative", call->every);
     if (!(call->tolerance >= 0))

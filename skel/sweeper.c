@@ -186,8 +186,16 @@ static void run_pass(skel_sweeper *sweeper) {
     skel_keep_serving();
 }
 
+static int64_t bytes_per_step(const skel_program *program) {
+    size_t bytes = 0;
+    for (int k = 0; k < program->source_count; k++) bytes += program->sources[k]->host.size;
+    for (int k = 0; k < program->output_count; k++) bytes += program->outputs[k]->host.size;
+    return (int64_t)bytes;
+}
+
 void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) {
     if (steps == 0) return;
+    SKEL_NOTE(cell_bytes, steps * bytes_per_step(sweeper->program));
     const int64_t passes = (steps - 1) / sweeper->depth + 1;
     for (int64_t k = 0; k < passes; k++) {
         const skel_range these =

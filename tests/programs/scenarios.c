@@ -1,13 +1,8 @@
 /* What only a process of its own can show. The scripts name a scenario and judge the
    exit status and the output. */
-#include <skel.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "scenario.h"
 
 SKEL_FN(float, negate, (in(float, x)), { return -x; })
-
-static bool is_last_rank(void) { return skel_rank() == skel_ranks() - 1; }
 
 static void healthy(void) {
     skel_data *const a = skel_array(float, 10);
@@ -96,13 +91,7 @@ static void one_gpu_is_full(void) {
     skel_require(skel_try_matrix(float, rows, 1000) != NULL, "%s", skel_last_error());
 }
 
-#define SCENARIO(name)                                                                             \
-    { #name, name }
-
-static const struct {
-    const char *name;
-    void (*run)(void);
-} scenarios[] = {
+static const scenario scenarios[] = {
     SCENARIO(healthy),
     SCENARIO(shapes_differ),
     SCENARIO(one_rank_errs),
@@ -119,16 +108,13 @@ static const struct {
     SCENARIO(beyond_gpu_memory),
     SCENARIO(no_room_for_a_working_copy),
     SCENARIO(one_gpu_is_full),
+    {0},
 };
 
 int main(int argc, char **argv) {
-    for (size_t k = 0; argc == 2 && k < sizeof scenarios / sizeof scenarios[0]; k++) {
-        if (strcmp(argv[1], scenarios[k].name) != 0) continue;
-        if (scenarios[k].run != before_init) skel_init(&argc, &argv);
-        scenarios[k].run();
-        skel_finalize();
-        return EXIT_SUCCESS;
-    }
-    fputs("usage: scenarios NAME\n", stderr);
-    return EXIT_FAILURE;
+    const scenario *const chosen = choose_scenario(scenarios, argc, argv);
+    if (chosen->run != before_init) skel_init(&argc, &argv);
+    chosen->run();
+    skel_finalize();
+    return EXIT_SUCCESS;
 }

@@ -51,6 +51,16 @@ typedef struct {
 /* Collective. Copies `bytes` bytes from rank 0 to the others. */
 #define skel_broadcast(buffer, bytes) skel_broadcast_at(SKEL_SITE("skel_broadcast"), buffer, bytes)
 
+/* What the library has sent from this rank, and the collective operations that the rank has taken
+   part in. An operation's bytes are those that the rank has at its end. */
+typedef struct {
+    int64_t messages, message_bytes;
+    int64_t collectives, collective_bytes;
+} skel_communication;
+
+/* Local. The totals since the process began, on all teams. */
+SKEL_API skel_communication skel_communicated(void);
+
 /* Local. printf on rank 0 of the current team, and nothing on the others. */
 #define skel_printf(...) skel_printf_at(SKEL_SITE("skel_printf"), __VA_ARGS__)
 
@@ -94,5 +104,12 @@ SKEL_API skel_team *skel_team_use_at(const skel_site *site, skel_team *team);
 SKEL_API void skel_team_free_at(const skel_site *site, skel_team *team);
 SKEL_API SKEL_PRINTF(3) void skel_require_at(const skel_site *site, bool ok, const char *format,
                                              ...);
+
+/* A file that is compiled with -DSKEL_DEBUG switches the debug mode on for its program. */
+#ifdef SKEL_DEBUG
+__attribute__((constructor)) static void skel_debug_from_the_start(void) {
+    skel_configure("SKEL_DEBUG", "1");
+}
+#endif
 
 #endif

@@ -1,0 +1,305 @@
+#include "dist/watch.h"
+
+#include "dist/claim.h"
+#include "dist/device.h"
+#include "dist/profile.h"
+#include "dist/trace.h"
+#include <string.h>
+#include <time.h>
+
+/* Deeper calls count as parts of the deepest one. */
+enum { MOST_NESTED = 16, MOST_CONTAINERS = 32, PART_OF_CALL = -1 };
+
+typedef struct {
+    skel_site site;
+    int parts; /* that are open */
+    bool has_failed;
+    int64_t start[SKEL_METERS], inner[SKEL_METERS];
+    char functions[SKEL_PROFILE_NAME_BYTES];
+    struct {
+        const skel_data *data;
+        skel_access access;
+    } containers[MOST_CONTAINERS];
+    int container_count;
+    int64_t container_bytes;
+    bool counts_own_bytes;
+
+    skel_comm *comm; /* set in the debug mode, once the call has proved collective */
+    bool has_compared;
+    skel_claim claim;
+} call;
+
+bool skel_is_watching;
+int64_t skel_meters[SKEL_METERS];
+
+static call calls[MOST_NESTED];
+static int depth;
+static int64_t origin;
+
+static int64_t now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec - origin;
+}
+
+static void charge_innermost(void) {
+    const call *c = &calls[--depth];
+    skel_meters[SKEL_METER_CALLS]++;
+    skel_meters[SKEL_METER_TIME] = now();
+    int64_t own[SKEL_METERS];
+    for (int m = 0; m < SKEL_METERS; m++) {
+        const int64_t growth = skel_meters[m] - c->start[m];
+        own[m] = growth - c->inner[m];
+        if (depth > 0) calls[depth - 1].inner[m] += growth;
+    }
+    const skel_profile_row *row = skel_profile_add(c->functions, c->site.call, own);
+    const int64_t start = c->start[SKEL_METER_TIME];
+    skel_trace_add((skel_trace_event){.name = *row->functions ? row->functions : row->call,
+                                      .call = row->call,
+                                      .file = c->site.file,
+                                      .line = c->site.line,
+                                      .start = start,
+                                      .end = skel_meters[SKEL_METER_TIME],
+                                      .bytes = own[SKEL_METER_CELL_BYTES]});
+}
+
+static bool is_at(const call *c, const skel_site *site) {
+    return c->site.call == site->call && c->site.line == site->line && c->site.file == site->file;
+}
+
+void skel_watch_failure(void) {
+    if (depth > 0 && is_at(&calls[depth - 1], &skel_active.site))
+        calls[depth - 1].has_failed = true;
+}
+
+static call *innermost(void) {
+    if (depth > 0 && calls[depth - 1].has_failed) charge_innermost();
+    return depth > 0 ? &calls[depth - 1] : NULL;
+}
+
+int skel_open_call(const skel_site *site) {
+    call *c = innermost();
+    if (c && (depth == MOST_NESTED || is_at(c, site))) {
+        c->parts++;
+        return PART_OF_CALL;
+    }
+    c = &calls[depth++];
+    memset(c, 0, offsetof(call, claim));
+    c->site = *site;
+    if (skel_settings.debug) skel_claim_begin(&c->claim, site);
+    skel_meters[SKEL_METER_TIME] = now();
+    memcpy(c->start, skel_meters, sizeof c->start);
+    return depth;
+}
+
+/* Ranks differ in whether and when they send messages, but all compare before the first. */
+static void compare_start(call *c) {
+    if (!c->comm || c->has_compared) return;
+    c->has_compared = true;
+    skel_compare_claims(c->comm, &c->claim, SKEL_STEP_START);
+}
+
+static void wait_for_gpus(void) {
+    const skel_devices *devices = skel_active.team->devices;
+    for (int k = 0; k < devices->gpu_count; k++) devices->gpus[k]->wait(devices->gpus[k]);
+}
+
+void skel_close_call(int number) {
+    while (number != PART_OF_CALL && depth > number) charge_innermost();
+    call *c = innermost();
+    if (c && number == PART_OF_CALL) c->parts--;
+    if (!c || number != depth) return;
+    wait_for_gpus();
+    if (c->comm) {
+        SKEL_WATCH_SPAN(skel_open_talk(c->comm, "comparing calls", 0, SKEL_STEP_END));
+    }
+    if (!c->counts_own_bytes) skel_meters[SKEL_METER_CELL_BYTES] += c->container_bytes;
+    charge_innermost();
+}
+
+skel_span skel_open_span(const char *name, int64_t bytes) {
+    return (skel_span){name, now(), bytes, false};
+}
+
+skel_span skel_open_talk(skel_comm *comm, const char *name, int64_t bytes, const char *step) {
+    const skel_span span = {name, now(), bytes, true};
+    if (!skel_settings.debug || !comm) return span;
+    call *c = innermost();
+    skel_claim outside;
+    if (c) {
+        if (!c->comm && !c->has_compared) c->comm = comm;
+        compare_start(c);
+    } else {
+        skel_claim_begin(&outside, &skel_active.site);
+    }
+    if (step) skel_compare_claims(comm, c ? &c->claim : &outside, step);
+    return span;
+}
+
+void skel_close_span(const skel_span *span) {
+    const int64_t end = now();
+    if (span->is_communication) skel_meters[SKEL_METER_WAIT] += end - span->start;
+    skel_trace_add((skel_trace_event){
+        .name = span->name, .start = span->start, .end = end, .bytes = span->bytes});
+}
+
+void skel_watch_forget(const skel_comm *comm) {
+    for (call *c = calls; c < calls + depth; c++)
+        if (c->comm == comm) c->comm = NULL;
+}
+
+/* Where arguments go. Those of a call's parts are the library's own, and may differ by rank. */
+static skel_claim *open_claim(void) {
+    call *c = innermost();
+    return skel_settings.debug && c && c->parts == 0 ? &c->claim : NULL;
+}
+
+static void count_container(call *c, const skel_data *data, skel_access access) {
+    int k = 0;
+    while (k < c->container_count && c->containers[k].data != data) k++;
+    if (k == MOST_CONTAINERS) return;
+    c->container_count += k == c->container_count;
+    c->containers[k].data = data;
+    const skel_access fresh = access & ~c->containers[k].access;
+    c->containers[k].access |= access;
+    if (fresh & SKEL_READ) c->container_bytes += (int64_t)data->host.size;
+    if (fresh & SKEL_OVERWRITE) c->container_bytes += (int64_t)data->host.size;
+}
+
+/* One struct may go by several names. */
+void skel_note_layout(skel_shape shape, const skel_type *type) {
+    if (!open_claim()) return;
+    skel_claim_add(open_claim(), "%s of %s", skel_say_shape(shape).text,
+                   type->kind == SKEL_STRUCT ? skel_say("%zu-byte structs", type->size).text
+                                             : skel_say_type(type).text);
+}
+
+void skel_note_container(const skel_data *data, skel_access access) {
+    call *c = innermost();
+    if (!c || c->parts > 0 || access & SKEL_LOCALLY) return;
+    if (access) count_container(c, data, access);
+    if (!skel_settings.debug) return;
+    skel_note_layout(data->shape, &data->type);
+    if (access && !c->comm && !c->has_compared) c->comm = data->team->comm;
+}
+
+static void name_call(call *c, const char *name) {
+    const size_t length = strlen(name);
+    char *at = c->functions;
+    for (; *at; at += strcspn(at, "+"), at += *at == '+')
+        if (strncmp(at, name, length) == 0 && (at[length] == '+' || !at[length])) return;
+    if (at + length + 2 > c->functions + sizeof c->functions) return;
+    if (at > c->functions) *at++ = '+';
+    memcpy(at, name, length + 1);
+}
+
+/* A function pointer has no name, so it goes by the place of the call. */
+static void name_pointer(call *c) {
+    name_call(c, skel_say("pointer@%s:%d", basename(c->site.file), c->site.line).text);
+    skel_claim_add(open_claim(), "a function pointer");
+}
+
+void skel_note_function(const skel_fn *fn) {
+    call *c = innermost();
+    if (c && fn->form == SKEL_FN_POINTER) name_pointer(c);
+    if (!c || fn->form != SKEL_FN_MACRO || fn->info->result.unit->is_library) return;
+    name_call(c, fn->info->source.name);
+    skel_claim_add(open_claim(), "%s", fn->info->source.name);
+    int whole = 0;
+    for (const skel_arg *arg = fn->info->args; arg->role != SKEL_ARG_END; arg++) {
+        const skel_type *type =
+            arg->role == SKEL_ARG_WORK ? &skel_kinds[SKEL_INT64].type : &arg->type;
+        if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_RANDOM ||
+            arg->role == SKEL_ARG_WORK)
+            skel_note_value(arg->name, type, fn->bound + arg->offset);
+        const skel_data *bound = arg->role >= SKEL_ARG_WHOLE ? fn->whole[whole++] : NULL;
+        if (bound && bound->alive && !bound->naming)
+            skel_note_container(bound, arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
+    }
+}
+
+void skel_note_operator(const skel_op *op) {
+    static const char *const ready_made[] = {
+        [SKEL_OP_SUM] = "skel_sum", [SKEL_OP_MIN] = "skel_min", [SKEL_OP_MAX] = "skel_max"};
+    call *c = innermost();
+    if (!c) return;
+    if (op->family != SKEL_OP_USER) {
+        skel_claim_add(open_claim(), "%s", ready_made[op->family]);
+    } else if (!op->info) {
+        name_pointer(c);
+    } else if (!op->info->type.unit->is_library) {
+        name_call(c, op->info->source.name);
+        skel_claim_add(open_claim(), "%s", op->info->source.name);
+    }
+}
+
+void skel_note_number(const char *name, int64_t number) {
+    skel_claim_add(open_claim(), "%s = %ld", name, number);
+}
+
+void skel_note_value(const char *name, const skel_type *type, const void *bytes) {
+    skel_claim_add_value(open_claim(), name, type, bytes);
+}
+
+void skel_note_border(const skel_border *border) {
+    static const char *const rules[] = {[SKEL_BORDER_UNSET] = "border = 0",
+                                        [SKEL_BORDER_FUNCTION] = "a border function",
+                                        [SKEL_BORDER_WRAP] = "SKEL_WRAP",
+                                        [SKEL_BORDER_CLAMP] = "SKEL_CLAMP",
+                                        [SKEL_BORDER_MIRROR] = "SKEL_MIRROR"};
+    if (border->rule == SKEL_BORDER_CONSTANT)
+        skel_note_value("border", &border->constant.type, border->constant.bytes);
+    else
+        skel_claim_add(open_claim(), "%s", rules[border->rule]);
+}
+
+void skel_note_cell_bytes(int64_t bytes) {
+    call *c = innermost();
+    if (!c) return;
+    c->counts_own_bytes = true;
+    skel_meters[SKEL_METER_CELL_BYTES] += bytes;
+}
+
+/* A launcher may pass the environment to some hosts only. */
+static void take_settings_of_rank_0(const skel_team *team) {
+    int64_t values[] = {skel_settings.profile, skel_settings.debug,
+                        *skel_settings.trace ? skel_settings.trace_events : 0};
+    team->transport->broadcast(team->comm, values, sizeof values, 0);
+    skel_settings.profile = values[0];
+    skel_settings.debug = values[1];
+    skel_settings.trace_events = values[2];
+    if (skel_settings.trace_events)
+        team->transport->broadcast(team->comm, skel_settings.trace, sizeof skel_settings.trace, 0);
+    else
+        *skel_settings.trace = '\0';
+}
+
+void skel_watch_begin(skel_team *team) {
+    take_settings_of_rank_0(team);
+    if (team->comm) (skel_settings.debug ? skel_claims_begin : skel_tally_begin)(team->comm);
+    /* This also starts the ranks' clocks together. */
+    if (*skel_settings.trace && !skel_agree(team, skel_trace_begin(team->rank == 0)))
+        skel_fail("%s", skel_last_error());
+    skel_is_watching = skel_settings.profile || skel_settings.debug || *skel_settings.trace;
+    origin += now();
+}
+
+void skel_watch_end(skel_team *team) {
+    skel_tally_end();
+    if (!skel_is_watching) return;
+    while (depth > 0) charge_innermost();
+    const int64_t elapsed = now();
+    /* If the program has ended MPI, rank 0 can report only on itself. */
+    const bool is_cut_off = team->comm && !skel_launch_is_running();
+    if (skel_settings.debug && team->comm && !is_cut_off) skel_claims_end();
+    skel_is_watching = false;
+    skel_team alone = {.transport = skel_lone_rank.transport, .ranks = 1};
+    if (is_cut_off && team->rank == 0 && (skel_settings.profile || *skel_settings.trace))
+        skel_notice("MPI ended before skel_finalize, so the report covers rank 0 alone");
+    if (!is_cut_off || team->rank == 0) {
+        if (skel_settings.profile) skel_profile_print(is_cut_off ? &alone : team, elapsed);
+        if (*skel_settings.trace) skel_trace_write(is_cut_off ? &alone : team);
+    }
+    skel_trace_clear();
+    skel_profile_clear();
+}
