@@ -16,7 +16,7 @@ typedef struct {
 /* Makes a draft with `size` bytes reserved, so that a full disk shows at once. */
 bool skel_draft_begin(skel_draft *draft, const char *target, int64_t size);
 
-/* Puts the draft in place if it is `complete`, and removes it otherwise. */
+/* Puts the draft in place, durably, if it is `complete`, and removes it otherwise. */
 bool skel_draft_end(const skel_draft *draft, bool complete);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef SKEL_H
 #define SKEL_H
 
+#include "skel/checkpoint.h"
 #include "skel/container.h"
 #include "skel/farm.h"
 #include "skel/function.h"
