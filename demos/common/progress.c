@@ -20,11 +20,12 @@ demo_progress progress_start(int64_t total, int64_t granule, bool forced) {
 }
 
 void progress_show(const demo_progress *run, const char *unit, int64_t count) {
-    if (!run->shown || count == 0) return;
+    if (!run->shown || count == run->skipped) return;
     const double now = skel_time(), done = (double)count / (double)run->total;
+    const double seconds_each = (now - run->started) / (double)(count - run->skipped);
     if (skel_rank() == 0)
         fprintf(stderr, "%s%s %" PRId64 " of %" PRId64 " (%.0f%%), %.0f s left", WIPE_LINE, unit,
-                count, run->total, 100 * done, (now - run->started) * (1 - done) / done);
+                count, run->total, 100 * done, seconds_each * (double)(run->total - count));
 }
 
 /* Clocks differ between ranks, so rank 0 chooses the next chunk for all. */
@@ -36,12 +37,18 @@ static void show_and_pace(demo_progress *run) {
     skel_broadcast(&run->chunk, sizeof run->chunk);
 }
 
-bool progress_next(demo_progress *run) {
-    run->first += run->count;
-    const int64_t left = run->total - run->first;
-    if (left > 0 && run->first > 0) show_and_pace(run);
+bool progress_next_from(demo_progress *run, int64_t first, int64_t most) {
+    if (run->count == 0) run->skipped = first;
+    run->first = first;
+    const int64_t left = run->total - first;
+    if (left > 0 && run->shown && first > run->skipped) show_and_pace(run);
     run->count = left < run->chunk ? left : run->chunk;
+    if (run->count > most) run->count = most;
     return left > 0;
+}
+
+bool progress_next(demo_progress *run) {
+    return progress_next_from(run, run->first + run->count, INT64_MAX);
 }
 
 double progress_finish(const demo_progress *run) {

@@ -13,6 +13,7 @@
 typedef struct {
     int64_t first, count; /* the steps to do now */
     int64_t total, chunk;
+    int64_t skipped; /* steps that were done before the start */
     bool shown;
     double started, chunk_started;
 } demo_progress;
@@ -23,6 +24,9 @@ demo_progress progress_start(int64_t total, int64_t granule, bool forced);
 
 /* Moves to the next chunk. False when none is left. */
 bool progress_next(demo_progress *run);
+
+/* The same for a chunk that begins at `first` and has at most `most` steps. */
+bool progress_next_from(demo_progress *run, int64_t first, int64_t most);
 
 /* In place of progress_next, for work that is handed out in order: shows that `count` of the total
    have begun. The current team may be a group of the Farm. */

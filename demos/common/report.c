@@ -10,7 +10,7 @@ static void add_entry(demo_report *report, const char *name, const char *value, 
     if (report->json)
         skel_printf("%s\"%s\": %s%s%s", report->entries ? ", " : "{", name, quote, value, quote);
     else
-        skel_printf("%-11s %s\n", name, value);
+        skel_printf("%-12s %s\n", name, value);
     report->entries++;
 }
 

@@ -98,19 +98,19 @@ laser_lattice laser_new(int64_t rows, int64_t cols, laser_model model, uint64_t 
     return lattice;
 }
 
-static skel_data *second_field(const laser_lattice *lattice) {
+skel_data *laser_second_field(const laser_lattice *lattice) {
     return lattice->stores ? lattice->stores : lattice->words[1];
 }
 
 void laser_free(laser_lattice *lattice) {
     skel_free(lattice->words[0]);
-    skel_free(second_field(lattice));
+    skel_free(laser_second_field(lattice));
 }
 
 static void iterate(laser_lattice *lattice, int64_t steps, const skel_series_spec *series) {
     const laser_form *form = lattice->form;
     skel_iterate(
-        skel_fields(lattice->words[0], second_field(lattice)),
+        skel_fields(lattice->words[0], laser_second_field(lattice)),
         skel_chain(form->alone(lattice->seed, lattice->rule), form->emission(lattice->rule)), steps,
         .border = SKEL_WRAP, .first_step = lattice->steps, .series = series);
 

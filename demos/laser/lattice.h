@@ -13,6 +13,7 @@ typedef struct {
 /* clang-format off */
 SKEL_CODE(typedef struct { int64_t photons, inversion; } laser_counts;)
 /* clang-format on */
+SKEL_MEMBERS(laser_counts, photons, inversion)
 
 typedef struct {
     skel_data *words[2]; /* of all columns and NULL, or of the even and the odd ones */
@@ -30,6 +31,9 @@ uint32_t laser_capacity(laser_model model);
 /* Collective. A lattice in the ground state, with no photons. */
 laser_lattice laser_new(int64_t rows, int64_t cols, laser_model model, uint64_t seed);
 void laser_free(laser_lattice *lattice);
+
+/* Local. What the state has beside words[0], or NULL. */
+skel_data *laser_second_field(const laser_lattice *lattice);
 
 /* Collective. Gives every rank the totals after each step. */
 void laser_advance(laser_lattice *lattice, int64_t steps, laser_counts series[]);

@@ -8,7 +8,7 @@
 
 enum { DEFAULT_TRANSIENT = 250, MAX_COUNT = 1000000000 };
 
-static laser_job job = {.transient = -1};
+static laser_job job = {.transient = -1, .checkpoint = NO_CHECKPOINTS};
 static const char *texts[PARAMETERS];
 
 static const demo_command COMMAND = {
@@ -37,6 +37,7 @@ static const demo_command COMMAND = {
         {"frames", "FOLDER", NULL, "write the lattice as numbered PNGs", .text = &job.frames},
         {"frame-every", "K", "1", "steps from frame to frame", .count = &job.frame_every},
         {"group-size", "N", "1", "ranks that share each run of a sweep", .count = &job.group_size},
+        CHECKPOINT_OPTIONS(job.checkpoint),
         {0}}};
 
 static void require_count(const char *option, int64_t value, int64_t most) {
@@ -59,6 +60,7 @@ static void check_job(void) {
                   PLOT_MAX_PANELS);
     output_check(job.output, FILE_CSV);
     output_check(job.plot, FILE_PNG | FILE_SVG);
+    checkpoints_check(&job.checkpoint);
 }
 
 int main(int argc, char **argv) {

@@ -1,7 +1,6 @@
 /* One run, on all ranks. */
 #include "demos/common/failure.h"
 #include "demos/common/files.h"
-#include "demos/common/progress.h"
 #include "demos/laser/frames.h"
 #include "demos/laser/plots.h"
 
@@ -14,8 +13,9 @@ static double advance_filming(const laser_job *job, laser_lattice *lattice, int6
     double seconds = 0;
     while (lattice->steps < end) {
         const int64_t left = end - lattice->steps;
-        const bool films = job->frames && left >= job->frame_every;
-        laser_advance(lattice, films ? job->frame_every : left, series + lattice->steps);
+        const int64_t to_frame = job->frame_every - lattice->steps % job->frame_every;
+        const bool films = job->frames && left >= to_frame;
+        laser_advance(lattice, films ? to_frame : left, series + lattice->steps);
         if (!films) break;
         const double start = skel_time();
         frames_save(job->frames, lattice->steps / job->frame_every - 1, lattice);
@@ -37,17 +37,32 @@ static void save_series(const laser_job *job, const laser_counts series[]) {
     output_commit(&file);
 }
 
+static demo_checkpoints begin_checkpoints(const laser_job *job, laser_lattice *lattice,
+                                          laser_counts series[]) {
+    skel_data *second = laser_second_field(lattice);
+    const skel_entry settings[] = {JOB_SETTINGS(job, "laser"), {0}};
+    const skel_entry state[] = {
+        skel_keep_list("series", laser_counts, series, &lattice->steps, job->steps),
+        skel_keep_container("words", lattice->words[0]),
+        second ? skel_keep_container(lattice->stores ? "stores" : "odd words", second)
+               : (skel_entry){0},
+        {0}};
+    return checkpoints_begin(job->checkpoint, settings, state, &lattice->steps, job->steps);
+}
+
 void run_once(const laser_job *job, laser_counts series[]) {
     const laser_model model = grid_model(&job->grid, 0);
     laser_lattice lattice = laser_new(job->size.rows, job->size.cols, model, job->seed);
     if (job->frames) frames_check(job->frames);
 
+    demo_checkpoints saves = begin_checkpoints(job, &lattice, series);
+
     double filming = 0;
     demo_progress run =
         progress_start(job->steps, job->frames ? job->frame_every : 16, job->flags.progress);
-    while (progress_next(&run))
+    while (checkpoints_next(&saves, &run))
         filming += advance_filming(job, &lattice, run.first + run.count, series);
-    const double seconds = progress_finish(&run) - filming;
+    const double seconds = checkpoints_finish(&saves, &run) - filming;
     laser_free(&lattice);
 
     if (job->output && skel_rank() == 0) save_series(job, series);
@@ -57,5 +72,5 @@ void run_once(const laser_job *job, laser_counts series[]) {
     const laser_summary summary = summarise(job, model, series);
     demo_report report = report_job(job);
     report_summary(&report, &summary);
-    report_end(&report, job, seconds, summary.checksum);
+    report_end(&report, job, &saves, seconds, summary.checksum);
 }

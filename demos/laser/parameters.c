@@ -60,6 +60,11 @@ static void add_axis(laser_grid *grid, laser_parameter which, const char *text) 
     axis->increment = numbers[2];
     axis->count = (int64_t)count;
     axis->stride = grid->runs;
+    if (axis->count == 1)
+        snprintf(axis->values, sizeof axis->values, "%.9g", axis->first);
+    else
+        snprintf(axis->values, sizeof axis->values, "%.15g:%.15g:%.15g", axis->first,
+                 axis->first + axis->increment * (count - 1), axis->increment);
     grid->runs *= axis->count;
     grid->is_sweep |= given == 3;
 }

@@ -10,7 +10,8 @@ typedef struct {
     const char *option, *column, *label; /* its names on the command line, in tables and in plots */
     double first, increment;
     int64_t count;
-    int64_t stride; /* runs from one value to the next */
+    int64_t stride;  /* runs from one value to the next */
+    char values[80]; /* as a number or a range, spelled in one way */
 } laser_axis;
 
 /* A run for each combination of values. The first parameter changes fastest. */

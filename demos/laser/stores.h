@@ -43,6 +43,8 @@ SKEL_INLINE uint64_t laser_living(uint64_t lives) {
 LASER_LIST(laser_short_list, 3)
 LASER_LIST(laser_long_list, 16)
 /* clang-format on */
+SKEL_MEMBERS(laser_short_list, lives)
+SKEL_MEMBERS(laser_long_list, lives)
 
 _Static_assert(sizeof(laser_short_list) == 2 * LASER_SHORT_LIST &&
                    sizeof(laser_long_list) == 2 * LASER_LONG_LIST,

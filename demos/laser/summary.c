@@ -93,9 +93,12 @@ void report_summary(demo_report *report, const laser_summary *summary) {
     report_text(report, "regime", REGIME_NAMES[summary->regime]);
 }
 
-void report_end(demo_report *report, const laser_job *job, double seconds, uint64_t checksum) {
-    report_finish(report, seconds, job_cells(job) * (double)job->steps * (double)job->grid.runs,
-                  "cell updates/s", checksum);
+void report_end(demo_report *report, const laser_job *job, const demo_checkpoints *saves,
+                double seconds, uint64_t checksum) {
+    const double steps = (double)(saves->total - saves->resumed_from) *
+                         (double)(job->grid.is_sweep ? job->steps : 1);
+    checkpoints_report(saves, report);
+    report_finish(report, seconds, job_cells(job) * steps, "cell updates/s", checksum);
     report_file(report, job->output);
     report_file(report, job->plot);
     report_file(report, job->frames);

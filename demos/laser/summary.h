@@ -16,6 +16,7 @@ typedef struct {
     laser_regime regime;
     uint64_t checksum; /* of all steps */
 } laser_summary;
+SKEL_MEMBERS(laser_summary, measure, regime, checksum)
 
 /* Local. Leaves `series` in another order. */
 laser_summary summarise(const laser_job *job, laser_model model, laser_counts series[]);
@@ -25,6 +26,9 @@ uint64_t checksum_with(uint64_t checksum, uint64_t number);
 
 demo_report report_job(const laser_job *job);
 void report_summary(demo_report *report, const laser_summary *summary);
-void report_end(demo_report *report, const laser_job *job, double seconds, uint64_t checksum);
+
+/* `saves` counts steps, or the runs of a sweep. */
+void report_end(demo_report *report, const laser_job *job, const demo_checkpoints *saves,
+                double seconds, uint64_t checksum);
 
 #endif

@@ -1,7 +1,6 @@
 /* A run for each point of the grid, on the Farm. */
 #include "demos/common/failure.h"
 #include "demos/common/files.h"
-#include "demos/common/progress.h"
 #include "demos/laser/plots.h"
 
 #include <stdlib.h>
@@ -9,12 +8,13 @@
 typedef struct {
     const laser_job *job;
     laser_counts *series;
-    demo_progress progress;
+    demo_progress progress; /* its chunk is the batch of runs that the Farm has now */
 } sweep;
 
-static void run_point(int64_t run, void *result, void *context) {
+static void run_point(int64_t task, void *result, void *context) {
     const sweep *all = context;
     const laser_job *job = all->job;
+    const int64_t run = all->progress.first + task;
     progress_show(&all->progress, "run", run);
     const laser_model model = grid_model(&job->grid, run);
     laser_lattice lattice = laser_new(job->size.rows, job->size.cols, model, job->seed);
@@ -61,13 +61,33 @@ static void report_table(demo_report *report, const laser_grid *grid,
     report_end_rows();
 }
 
+/* A checkpoint holds the results of the first *done runs. The next is due when each group has done
+   enough whole runs for --checkpoint-every steps. */
+static demo_checkpoints begin_checkpoints(const laser_job *job, laser_summary results[],
+                                          int64_t *done) {
+    const int64_t runs = job->grid.runs, runs_each = (job->checkpoint.every - 1) / job->steps + 1;
+    checkpoint_options options = job->checkpoint;
+    options.every = runs_each < runs ? runs_each * (skel_ranks() / job->group_size) : runs;
+    const skel_entry settings[] = {JOB_SETTINGS(job, "laser sweep"),
+                                   skel_keep_setting("steps", job->steps),
+                                   skel_keep_setting("transient", job->transient),
+                                   skel_keep_setting("bins", job->bins),
+                                   {0}};
+    const skel_entry state[] = {skel_keep_list("results", laser_summary, results, done, runs), {0}};
+    return checkpoints_begin(options, settings, state, done, runs);
+}
+
 void run_sweep(const laser_job *job, laser_counts series[]) {
     const int64_t runs = job->grid.runs;
     laser_summary *results = demo_allocate((size_t)runs, sizeof *results);
     demo_agree();
-    sweep all = {job, .series = series, progress_start(runs, 1, job->flags.progress)};
-    skel_farm(results, runs, run_point, &all, .group_size = (int)job->group_size);
-    const double seconds = progress_finish(&all.progress);
+    int64_t done = 0;
+    demo_checkpoints saves = begin_checkpoints(job, results, &done);
+    sweep all = {job, .series = series, progress_start(runs, runs, job->flags.progress)};
+    for (; checkpoints_next(&saves, &all.progress); done += all.progress.count)
+        skel_farm(results + done, all.progress.count, run_point, &all,
+                  .group_size = (int)job->group_size);
+    const double seconds = checkpoints_finish(&saves, &all.progress);
 
     if (job->output && skel_rank() == 0) save_table(job, results);
     if (job->plot && skel_rank() == 0) plot_regimes(job, results);
@@ -83,6 +103,6 @@ void run_sweep(const laser_job *job, laser_counts series[]) {
     uint64_t checksum = 0;
     for (int64_t run = 0; run < runs; run++)
         checksum = checksum_with(checksum, results[run].checksum);
-    report_end(&report, job, seconds, checksum);
+    report_end(&report, job, &saves, seconds, checksum);
     free(results);
 }

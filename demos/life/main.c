@@ -1,14 +1,14 @@
 /* The life demo's command line. The algorithm is in life.h. */
+#include "demos/common/checkpoints.h"
 #include "demos/common/failure.h"
 #include "demos/common/files.h"
 #include "demos/common/options.h"
 #include "demos/common/picture.h"
-#include "demos/common/progress.h"
-#include "demos/common/report.h"
 #include "demos/life/life.h"
 #include "demos/life/notation.h"
 #include "demos/life/rle.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { DEFAULT_SIDE = 1024, PATTERN_MARGIN = 256 };
@@ -20,6 +20,9 @@ static double density = -1;
 static uint64_t seed;
 static const char *pattern, *rule, *border, *output;
 static bool bytes;
+static checkpoint_options checkpoint = NO_CHECKPOINTS;
+
+static int64_t generation;
 
 static const demo_command COMMAND = {
     "Runs Conway's game of life, or another rule of its family.",
@@ -37,6 +40,7 @@ static const demo_command COMMAND = {
         {"bytes", .help = "compute with a byte per cell instead of a bit", .flag = &bytes},
         {"output", "FILE", NULL, "write the last generation as .rle, .png or .npy",
          .text = &output},
+        CHECKPOINT_OPTIONS(checkpoint),
         {0}}};
 
 /* The command line wins over the pattern's header, part by part. */
@@ -70,6 +74,7 @@ static int64_t choose_side(int64_t asked, int64_t of_grid, int64_t of_pattern) {
 
 static life_board first_generation(life_world *world) {
     if (pattern && density >= 0) demo_fail("give --pattern or --random, not both");
+    if (!pattern && density < 0) density = DEFAULT_DENSITY;
     rle_header header = {0};
     rle_reader *reader = pattern ? rle_open(pattern, &header) : NULL;
     *world = choose_world(&header);
@@ -78,17 +83,40 @@ static life_board first_generation(life_world *world) {
     if (reader)
         rle_load(reader, board);
     else
-        life_randomise(board, density < 0 ? DEFAULT_DENSITY : density, seed);
+        life_randomise(board, density, seed);
     return board;
 }
 
-/* Returns the seconds spent on the generations. */
-static double evolve(life_board board, life_rule law, bool wraps, bool shows_progress) {
+/* A pattern is known by its cells, so that its file may be renamed but not changed. */
+static demo_checkpoints begin_checkpoints(life_board board, const char *law, const char *edges) {
+    static char start[32] = "none";
+    if (pattern && checkpoint.path)
+        snprintf(start, sizeof start, "with checksum %016" PRIx64, skel_checksum(board.words));
+    const skel_entry settings[] = {skel_keep_text_setting("demo", "life"),
+                                   skel_keep_setting("rows", skel_rows(board.words)),
+                                   skel_keep_setting("cols", board.cols),
+                                   skel_keep_text_setting("rule", law),
+                                   skel_keep_text_setting("border", edges),
+                                   skel_keep_text_setting("pattern", start),
+                                   skel_keep_setting("random", density),
+                                   skel_keep_setting("seed", pattern ? 0 : seed),
+                                   {0}};
+    const skel_entry state[] = {skel_keep_container("words", board.words), {0}};
+    return checkpoints_begin(checkpoint, settings, state, &generation, steps);
+}
+
+/* Returns the seconds spent on the generations. Checkpoints hold the packed form. */
+static double evolve(life_board board, life_rule law, bool wraps, demo_checkpoints *saves,
+                     bool shows_progress) {
     skel_data *state = bytes ? life_unpack(board) : board.words;
     const skel_fn step = bytes ? life_byte_step(law) : life_word_step(law, board.cols);
     demo_progress run = progress_start(steps, 16, shows_progress);
-    while (progress_next(&run)) life_evolve(state, step, run.count, wraps);
-    const double seconds = progress_finish(&run);
+    while (checkpoints_next(saves, &run)) {
+        life_evolve(state, step, run.count, wraps);
+        generation += run.count;
+        if (bytes && checkpoints_are_due(saves)) life_pack(board, state);
+    }
+    const double seconds = checkpoints_finish(saves, &run);
     if (bytes) {
         life_pack(board, state);
         skel_free(state);
@@ -106,10 +134,14 @@ static void paint_bits(uint8_t *samples, void *const cells[], const picture_form
 int main(int argc, char **argv) {
     const demo_flags flags = demo_start(argc, argv, &COMMAND);
     const file_format format = output_check(output, FILE_RLE | FILE_PNG | FILE_NPY);
+    checkpoints_check(&checkpoint);
     life_world world;
     const life_board board = first_generation(&world);
     const bool wraps = world.grid != LIFE_PLANE;
-    const double seconds = evolve(board, world.rule, wraps, flags.progress);
+    const life_rule_name name = life_name_rule(world.rule);
+    const char *edges = wraps ? "wrap" : "dead";
+    demo_checkpoints saves = begin_checkpoints(board, name.text, edges);
+    const double seconds = evolve(board, world.rule, wraps, &saves, flags.progress);
 
     if (format == FILE_RLE) rle_save(output, board, world.rule, wraps);
     if (format == FILE_NPY) skel_save(life_unpack(board), output);
@@ -119,15 +151,16 @@ int main(int argc, char **argv) {
 
     const int64_t rows = skel_rows(board.words), population = life_population(board);
     const uint64_t checksum = skel_checksum(board.words);
-    const life_rule_name name = life_name_rule(world.rule);
     demo_report report = {.json = flags.json};
     report_count(&report, "rows", rows);
     report_count(&report, "cols", board.cols);
     report_text(&report, "rule", name.text);
-    report_text(&report, "border", wraps ? "wrap" : "dead");
+    report_text(&report, "border", edges);
     report_count(&report, "steps", steps);
     report_count(&report, "population", population);
-    report_finish(&report, seconds, (double)rows * (double)board.cols * (double)steps,
+    checkpoints_report(&saves, &report);
+    report_finish(&report, seconds,
+                  (double)rows * (double)board.cols * (double)(steps - saves.resumed_from),
                   "cell updates/s", checksum);
     report_file(&report, output);
     demo_finish();
