@@ -42,10 +42,10 @@ static void check_entry(const skel_entry *entry, bool restoring) {
     skel_layout_of(skel_entry_type(entry));
 }
 
-/* `capacity` is the size of the array in bytes, or SIZE_MAX. The team is that of the containers. */
-static skel_entries enter_with(const skel_site *site, const char *path, const skel_entry *given,
-                               size_t capacity, bool restoring) {
-    skel_entries entries = {skel_enter(site), .at = given};
+/* `capacity` is the size of the array in bytes, or SIZE_MAX. Containers bring their own team. */
+static skel_entries checked(skel_team *team, const char *path, const skel_entry *given,
+                            size_t capacity, bool restoring) {
+    skel_entries entries = {team, .at = given};
     if (!path || !given) skel_fail("%s NULL", path ? "the entries are" : "the path is");
     for (const skel_data *first = NULL;; entries.count++) {
         if ((size_t)entries.count == capacity / sizeof *given)
@@ -65,15 +65,17 @@ static skel_entries enter_with(const skel_site *site, const char *path, const sk
 
 bool skel_checkpoint_at(const skel_site *site, const char *path, const skel_entry *entries,
                         size_t capacity, bool fatal) {
-    const bool ok = skel_checkpoint_write(enter_with(site, path, entries, capacity, false), path);
+    skel_team *team = skel_enter(site);
+    const bool ok = skel_checkpoint_write(checked(team, path, entries, capacity, false), path);
     if (!ok && fatal) skel_fail("%s", skel_last_error());
     return ok;
 }
 
 skel_restoration skel_restore_at(const skel_site *site, const char *path, const skel_entry *entries,
                                  size_t capacity, bool fatal) {
+    skel_team *team = skel_enter(site);
     const skel_restoration result =
-        skel_checkpoint_read(enter_with(site, path, entries, capacity, true), path);
+        skel_checkpoint_read(checked(team, path, entries, capacity, true), path);
     if (result == SKEL_RESTORE_FAILED && fatal) skel_fail("%s", skel_last_error());
     return result;
 }
