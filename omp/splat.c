@@ -170,7 +170,7 @@ static void draw_tiles(drawing *d) {
     skel_work work = {skel_kernel_kind(d->brush.stage), 0};
     int64_t count = weigh_tiles(d, &work.cells);
     const int threads = skel_threads_for(work);
-    if (threads > 1) count = cut_heavy_tiles(d->strips, count, work.cells / (2 * threads));
+    if (threads > 1) count = cut_heavy_tiles(d->strips, count, 0.75 * work.cells / threads);
     d->lots = skel_allocate((size_t)threads, sizeof *d->lots);
     share_out(d, count, work.cells, threads);
     if (count > 0)

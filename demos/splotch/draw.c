@@ -9,15 +9,16 @@ SKEL_CODE(
 SKEL_INLINE float weight_at(splotch_sprite s, float row, float col) {
     const float down = row - s.row, right = col - s.col;
     const float t = fmaf(down, down, right * right) * s.inverse_square;
-    const float root = fmaf(fmaf(fmaf(fmaf(0.13146369f, t, -0.60370822f), t, 1.30544792f), t,
-                                 -1.64049872f), t, 0.99982727f);
+    const float high = fmaf(0.13146369f, t * t, fmaf(-0.60370822f, t, 1.30544792f));
+    const float root = fmaf(high, t * t, fmaf(-1.64049872f, t, 0.99982727f));
     return t <= 1 ? root * root : 0.0f;
 }
 
 /* 1 - e^-x within 0.03 %, for x from 0 to 1e4, by way of a polynomial for e^x - 1. */
 SKEL_INLINE float opacity_of(float x) {
-    const float high = fmaf(fmaf(0.0081171399f, x, -0.023196536f), x, 0.094168923f);
-    const float excess = x * fmaf(fmaf(fmaf(high, x, 0.13435686f), x, 0.50554587f), x, 1);
+    const float square = x * x;
+    const float high = fmaf(0.0081171399f, square, fmaf(-0.023196536f, x, 0.094168923f));
+    const float excess = fmaf(fmaf(high, square, fmaf(0.13435686f, x, 0.50554587f)), square, x);
     return excess / (excess + 1);
 }
 

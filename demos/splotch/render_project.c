@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
     optics lens;
     splotch_ramp colour, intensity;
-    float size_factor, smooth_factor, brightness;
+    float size_factor, smooth_factor, brightness, last_entry;
     int32_t has_sizes;
 } projector;
 
@@ -46,10 +46,8 @@ SKEL_INLINE spot project(vector at, float size, float intensity, const projector
     const float h = (p->has_sizes ? size : 1.0f) * p->size_factor;
     const float magnification = 2 * scale * p->smooth_factor, pixels = h * magnification;
     const float radius = sqrtf(pixels * pixels + l->min_radius_squared), inverse_radius = 1 / radius;
-    splotch_ramp ramp = p->intensity;
-    ramp.takes_asinh = 0; /* as a constant, to save its root */
     /* The constant is pi^(-5/6) / 4. */
-    const float light = splotch_normalised(intensity, ramp) * (p->brightness * 0.096304914f) *
+    const float light = splotch_normalised_plainly(intensity, p->intensity) * (p->brightness * 0.096304914f) *
                         (magnification * inverse_radius);
     const bool is_kept = (depth > l->min_depth) & (depth < l->max_depth) & (h > 0);
     return (spot){0.5f * l->rows + scale * along(q, l->down),
@@ -74,19 +72,47 @@ SKEL_INLINE skel_box paint(splotch_sprite *sprite, spot s, splotch_colour colour
 SKEL_INLINE float palette_at(const float *row, int32_t entry, float fraction) {
     return row[entry] + fraction * (row[entry + 1] - row[entry]);
 }
+
+/* A short one has the steps from entry to entry instead, since adding up a share of each is faster
+   than looking entries up. */
+enum { SHORT_PALETTE = 8 };
+
+/* Clamps any number to [0, 1]. Comparing its bits is quicker, as they cannot be NaN. */
+SKEL_INLINE float share_of(float x) {
+    const int32_t bits = (int32_t)skel_bits_of_float(x), low = bits > 0 ? bits : 0;
+    return skel_float_of_bits((uint32_t)(low < 0x3f800000 ? low : 0x3f800000));
+}
+
+SKEL_INLINE float short_palette_at(const float *steps, float at) {
+    float halves[2] = {steps[0], 0};
+    SKEL_UNROLL for (int k = 1; k < SHORT_PALETTE; k++)
+        halves[k % 2] = fmaf(steps[k], share_of(at - (float)(k - 1)), halves[k % 2]);
+    return fabsf(halves[0] + halves[1]); /* a 0 may have been rounded to less */
+}
 )
 
 SKEL_FN(skel_box, project_scalar,
         (in(float, x), in(float, y), in(float, z), in(float, size), in(float, intensity),
          in(float, value), param(projector, p), whole(float, palette), out(splotch_sprite, sprite)), {
     const int64_t length = skel_whole_cols(palette);
-    const float at = splotch_normalised(value, p.colour) * (float)(int32_t)(length - 2);
+    const float at = splotch_normalised(value, p.colour) * p.last_entry;
     const spot s = project((vector){x, y, z}, size, intensity, &p);
     const int32_t entry = (int32_t)at;
     const float fraction = at - (float)entry;
     const splotch_colour colour = {palette_at(palette, entry, fraction),
                                    palette_at(palette + length, entry, fraction),
                                    palette_at(palette + 2 * length, entry, fraction)};
+    return paint(sprite, s, colour, &p.lens);
+})
+
+SKEL_FN(skel_box, project_short,
+        (in(float, x), in(float, y), in(float, z), in(float, size), in(float, intensity),
+         in(float, value), param(projector, p), whole(float, steps), out(splotch_sprite, sprite)), {
+    const float at = splotch_normalised_plainly(value, p.colour) * p.last_entry;
+    const spot s = project((vector){x, y, z}, size, intensity, &p);
+    const splotch_colour colour = {short_palette_at(steps, at),
+                                   short_palette_at(steps + SHORT_PALETTE, at),
+                                   short_palette_at(steps + 2 * SHORT_PALETTE, at)};
     return paint(sprite, s, colour, &p.lens);
 })
 
@@ -163,15 +189,21 @@ static optics lens_for(const splotch_view *view, skel_shape picture) {
                     .sort_direction = view->order == SPLOTCH_LEAST_RED_FIRST ? 1 : -1};
 }
 
-static skel_data *palette_of(const splotch_slot *slot) {
-    skel_data *palette = skel_matrix(float, 3, slot->palette_size + 1);
+static float channel_of(const splotch_slot *slot, int64_t channel, int entry) {
+    if (entry < 0) return 0;
+    const splotch_colour c =
+        slot->palette[entry < slot->palette_size ? entry : slot->palette_size - 1];
+    return channel == 0 ? c.red : channel == 1 ? c.green : c.blue;
+}
+
+static skel_data *palette_of(const splotch_slot *slot, bool is_short) {
+    const int length = is_short ? SHORT_PALETTE : slot->palette_size + 1;
+    skel_data *palette = skel_matrix(float, 3, length);
     const skel_range rows = skel_local_rows(palette);
-    float *entry = skel_view_write(float, palette);
+    float *cell = skel_view_write(float, palette);
     for (int64_t row = rows.begin; row < rows.end; row++)
-        for (int k = 0; k <= slot->palette_size; k++) {
-            const splotch_colour c = slot->palette[k < slot->palette_size ? k : k - 1];
-            *entry++ = row == 0 ? c.red : row == 1 ? c.green : c.blue;
-        }
+        for (int k = 0; k < length; k++)
+            *cell++ = channel_of(slot, row, k) - (is_short ? channel_of(slot, row, k - 1) : 0);
     skel_view_end(palette);
     return palette;
 }
@@ -185,6 +217,7 @@ splotch_projection splotch_project(const splotch_slot *slot, const splotch_view 
                          .size_factor = slot->size_factor,
                          .smooth_factor = slot->smooth_factor,
                          .brightness = slot->brightness,
+                         .last_entry = (float)(slot->palette_size - 1),
                          .has_sizes = from->size != NULL};
     /* A field that the particles lack is read from one that is in cache, and has no effect. */
     skel_data *const x = from->position[0];
@@ -192,8 +225,11 @@ splotch_projection splotch_project(const splotch_slot *slot, const splotch_view 
         .fields = {x, from->position[1], from->position[2], from->size ? from->size : x,
                    from->intensity ? from->intensity : x, from->colour[0] ? from->colour[0] : x,
                    from->colour[1], from->colour[2]}};
-    made.palette = from->colour[1] ? NULL : palette_of(slot);
-    made.function = made.palette ? project_scalar(p, made.palette) : project_vector(p);
+    const bool is_short = slot->palette_size <= SHORT_PALETTE && !p.colour.takes_asinh;
+    made.palette = from->colour[1] ? NULL : palette_of(slot, is_short);
+    made.function = !made.palette ? project_vector(p)
+                    : is_short    ? project_short(p, made.palette)
+                                  : project_scalar(p, made.palette);
     return made;
 }
 

@@ -40,6 +40,12 @@ SKEL_INLINE float splotch_normalised(float raw, splotch_ramp ramp) {
     const float value = splotch_transformed(raw * ramp.factor, ramp);
     return splotch_clamp((value - ramp.low) * ramp.slope + ramp.base, 0, 1);
 }
+
+/* Saves the root, for a ramp that takes no asinh. */
+SKEL_INLINE float splotch_normalised_plainly(float raw, splotch_ramp ramp) {
+    ramp.takes_asinh = 0;
+    return splotch_normalised(raw, ramp);
+}
 )
 /* clang-format on */
 
