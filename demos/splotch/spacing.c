@@ -1,0 +1,136 @@
+/* Particles that are close along a space-filling curve are close in space. So one sort and one
+   stencil stand in for a search tree. */
+#include "demos/splotch/spacing.h"
+
+#include <math.h>
+
+#define WINDOW 12 /* particles on each side along the curve */
+
+/* clang-format off */
+SKEL_CODE(
+enum { NEAREST = 6, CELLS = 1 << 21 };
+typedef struct { float corner[3], side; } cube;
+typedef struct { float low, high; } interval;
+
+/* Where the curve goes on beyond its ends, in cells. */
+static const float FAR_AWAY = 4.0f * CELLS;
+
+/* Moves bit k to bit 3 k, and back. */
+SKEL_INLINE uint64_t spread_bits(uint64_t x) {
+    x = (x | x << 32) & 0x001f00000000ffff;
+    x = (x | x << 16) & 0x001f0000ff0000ff;
+    x = (x | x << 8) & 0x100f00f00f00f00f;
+    x = (x | x << 4) & 0x10c30c30c30c30c3;
+    return (x | x << 2) & 0x1249249249249249;
+}
+
+SKEL_INLINE float gather_bits(uint64_t x) {
+    x &= 0x1249249249249249;
+    x = (x | x >> 2) & 0x10c30c30c30c30c3;
+    x = (x | x >> 4) & 0x100f00f00f00f00f;
+    x = (x | x >> 8) & 0x001f0000ff0000ff;
+    x = (x | x >> 16) & 0x001f00000000ffff;
+    return (float)(int32_t)((x | x >> 32) & (CELLS - 1));
+}
+
+SKEL_INLINE float lesser(float a, float b) { return a < b ? a : b; }
+SKEL_INLINE float greater(float a, float b) { return a > b ? a : b; }
+
+SKEL_INLINE uint64_t cell_bits(float x, cube space, int axis) {
+    const float cell = (x - space.corner[axis]) / space.side * CELLS;
+    return spread_bits((uint64_t)(int32_t)lesser(greater(cell, 0), CELLS - 1)) << axis;
+}
+)
+
+SKEL_OP(interval, hull, (a, b), ((interval){INFINITY, -INFINITY}), {
+    return (interval){lesser(a.low, b.low), greater(a.high, b.high)};
+})
+
+SKEL_FN(interval, if_finite, (in(float, x)), {
+    return (interval){isfinite(x) ? x : INFINITY, isfinite(x) ? x : -INFINITY};
+})
+
+SKEL_FN(uint64_t, place_on_curve, (in(float, x), in(float, y), in(float, z), index(i),
+                                   out(int64_t, number), param(cube, space)), {
+    *number = i;
+    return cell_bits(x, space, 0) | cell_bits(y, space, 1) | cell_bits(z, space, 2);
+})
+
+SKEL_FN(float, cell_of_place, (in(uint64_t, place), out(float, y), out(float, z)), {
+    *y = gather_bits(place >> 1);
+    *z = gather_bits(place >> 2);
+    return gather_bits(place);
+})
+
+/* The distance to the sixth nearest particle of the window, which a jump of the curve on one side
+   does not spoil. Its unit allows for the true neighbours that the window misses. */
+SKEL_FN(float, reach, (around(float, x, WINDOW), around(float, y, WINDOW), around(float, z, WINDOW),
+                       param(float, unit)), {
+    float nearest[NEAREST];
+    SKEL_UNROLL for (int k = 0; k < NEAREST; k++) nearest[k] = (float)CELLS * CELLS;
+    SKEL_UNROLL for (int d = -WINDOW; d <= WINDOW; d++) {
+        if (d == 0) continue;
+        const float dx = skel_at(x, d) - skel_at(x, 0), dy = skel_at(y, d) - skel_at(y, 0),
+                    dz = skel_at(z, d) - skel_at(z, 0);
+        float square = dx * dx + dy * dy + dz * dz;
+        SKEL_UNROLL for (int k = 0; k < NEAREST; k++) {
+            const float kept = lesser(nearest[k], square);
+            square = greater(nearest[k], square);
+            nearest[k] = kept;
+        }
+    }
+    return unit * sqrtf(greater(nearest[NEAREST - 1], 1));
+})
+
+SKEL_FN(float, cubed_ratio, (in(float, spacing), param(float, widest)), {
+    const float ratio = widest / spacing;
+    return ratio * ratio * ratio;
+})
+/* clang-format on */
+
+/* Measured on clustered and on uniform particles, against their true 32nd neighbours. */
+static const float TO_32_NEIGHBOURS = 1.4f;
+
+static cube cube_around(skel_data *const position[3]) {
+    cube space = {.side = 0};
+    for (int axis = 0; axis < 3; axis++) {
+        interval extent;
+        skel_map_fold(&extent, hull, if_finite(), position[axis]);
+        space.corner[axis] = extent.low;
+        space.side = greater(space.side, extent.high - extent.low);
+    }
+    if (space.side == 0) space.side = 1;
+    return space;
+}
+
+skel_data *spacing_of(skel_data *const position[3]) {
+    const cube space = cube_around(position);
+    skel_data *places = skel_like(uint64_t, position[0]), *numbers = skel_like(int64_t, places);
+    skel_map(skel_fields(places, numbers), place_on_curve(space), position[0], position[1],
+             position[2]);
+    skel_sort(places, numbers);
+
+    skel_data *x = skel_like(float, places), *y = skel_like(float, x), *z = skel_like(float, x);
+    skel_map(skel_fields(x, y, z), cell_of_place(), places);
+    skel_free(places);
+    skel_data *in_order = skel_like(float, x);
+    skel_stencil(in_order, reach(TO_32_NEIGHBOURS * space.side / CELLS), x, y, z,
+                 .border = skel_constant(FAR_AWAY));
+    skel_free(x);
+    skel_free(y);
+    skel_free(z);
+
+    skel_data *spacing = skel_like(float, position[0]);
+    skel_put(spacing, numbers, in_order);
+    skel_free(in_order);
+    skel_free(numbers);
+    return spacing;
+}
+
+skel_data *density_of(skel_data *spacing) {
+    float widest;
+    skel_fold(&widest, skel_max, spacing);
+    skel_data *density = skel_like(float, spacing);
+    skel_map(density, cubed_ratio(widest), spacing);
+    return density;
+}
