@@ -9,7 +9,9 @@ ifneq ($(THRUST),)
 BENCH_PARTS += $(THRUST_OBJECT)
 BENCH_LIBS  += -lstdc++
 $(BUILD)/obj/bench/workloads/ordered.o lint/bench/workloads/ordered.c: BENCH_CFLAGS += -DBENCH_THRUST
-lint/bench/baseline/thrust.cpp: TIDY_FLAGS = -fopenmp $(THRUST_CFLAGS)
+# The analyzer stays out of Thrust, which picks its back end through a null reference.
+lint/bench/baseline/thrust.cpp: TIDY_FLAGS = -fopenmp $(THRUST_CFLAGS) \
+    -Xclang -analyzer-config -Xclang ipa=none
 else
 lint/bench/baseline/thrust.cpp: ; @echo 'skipped: $@ (no Thrust)'
 endif
