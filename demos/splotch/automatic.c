@@ -196,6 +196,7 @@ static void choose_cloud(slot_choice slot) {
     const bool is_gas = chosen->ptype == GAS;
     double typical = 0.5;
     const bool has_sizes =
+        !settings_has(slot.settings, "size_label", slot.n) &&
         store_has(slot.store, "HSML", chosen->ptype) &&
         sample_quantiles(*store_get(slot.store, (block_request){"HSML", chosen->ptype, 1, -1}), 0,
                          &typical, 1);

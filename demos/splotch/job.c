@@ -26,10 +26,12 @@ static void assign(splotch_settings *settings, const char *operand) {
     if (*problem.text) demo_fail("%s", problem.text);
 }
 
-/* The picture is named after the snapshot, in the working directory. */
-static void suggest_snapshot(splotch_settings *settings, const char *path) {
+/* `file` may be NULL. The picture is named after the snapshot, in the working directory. */
+static void suggest_snapshot(splotch_settings *settings, const char *file) {
+    if (file || !*settings->infile)
+        settings_suggest(settings, "snapshot", NO_SLOT, "%s", file ? file : STORE_WEB);
+    const char *path = *settings->snapshot ? settings->snapshot : settings->infile;
     const char *name = basename(path) + (*path == '@');
-    if (!*settings->infile) settings_suggest(settings, "snapshot", NO_SLOT, "%s", path);
     settings_suggest(settings, "outfile", NO_SLOT, "%.*s_", (int)strcspn(name, "."), name);
     settings_suggest(settings, "pictype", NO_SLOT, "png");
     settings_suggest(settings, "print_logfile", NO_SLOT, "false");
@@ -43,7 +45,7 @@ static void read_operands(splotch_job *job, const char *const operands[]) {
     settings_reset(&job->settings);
     if (!job->is_automatic) read_parameters(&job->settings, first);
     for (operands += has_file; *operands; operands++) assign(&job->settings, *operands);
-    if (job->is_automatic) suggest_snapshot(&job->settings, has_file ? first : STORE_WEB);
+    if (job->is_automatic) suggest_snapshot(&job->settings, has_file ? first : NULL);
 }
 
 static void read_scene(splotch_job *job) {
@@ -131,6 +133,9 @@ void job_check_frames(const splotch_job *job) {
         char where[32] = "";
         if (*job->settings.scene_file)
             snprintf(where, sizeof where, "frame %" PRId64 ": ", frame.number);
+        if (*frame.settings.snapshot && frame.settings.fidx != job->settings.fidx)
+            demo_fail("%sfidx cannot change a snapshot that is named by its path; use infile",
+                      where);
         if (skel_rank() == 0) frame_check(&frame.settings, where);
         demo_agree();
     }

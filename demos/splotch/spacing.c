@@ -50,9 +50,10 @@ SKEL_FN(interval, if_finite, (in(float, x)), {
     return (interval){isfinite(x) ? x : INFINITY, isfinite(x) ? x : -INFINITY};
 })
 
-SKEL_FN(uint64_t, place_on_curve, (in(float, x), in(float, y), in(float, z), index(i),
-                                   out(int64_t, number), param(cube, space)), {
-    *number = i;
+SKEL_FN(int32_t, short_number, (index(i)), { return (int32_t)i; })
+SKEL_FN(int64_t, long_number, (index(i)), { return i; })
+
+SKEL_FN(uint64_t, place_on_curve, (in(float, x), in(float, y), in(float, z), param(cube, space)), {
     return cell_bits(x, space, 0) | cell_bits(y, space, 1) | cell_bits(z, space, 2);
 })
 
@@ -103,11 +104,18 @@ static cube cube_around(skel_data *const position[3]) {
     return space;
 }
 
+/* The sort holds them twice, and sets the program's peak of memory. */
+static skel_data *numbers_like(skel_data *model) {
+    const bool are_few = skel_rows(model) <= INT32_MAX;
+    skel_data *numbers = are_few ? skel_like(int32_t, model) : skel_like(int64_t, model);
+    skel_map_index(numbers, are_few ? short_number() : long_number());
+    return numbers;
+}
+
 skel_data *spacing_of(skel_data *const position[3]) {
     const cube space = cube_around(position);
-    skel_data *places = skel_like(uint64_t, position[0]), *numbers = skel_like(int64_t, places);
-    skel_map(skel_fields(places, numbers), place_on_curve(space), position[0], position[1],
-             position[2]);
+    skel_data *places = skel_like(uint64_t, position[0]), *numbers = numbers_like(places);
+    skel_map(places, place_on_curve(space), position[0], position[1], position[2]);
     skel_sort(places, numbers);
 
     skel_data *x = skel_like(float, places), *y = skel_like(float, x), *z = skel_like(float, x);

@@ -98,6 +98,7 @@ static const struct {
     {"test.par scene_file=bad", "fov\n30\nwide\n", "line 3: fov needs"},
     {"test.par scene_file=bad", "fov\n", "no frames"},
     {"test.par scene_file=bad", "sky_x sky_z\n1 1\n0 0\n", "frame 1: the sky vector is zero"},
+    {"snap_000 xres=9 scene_file=bad", "fidx\n0\n1\n", "frame 1: fidx cannot change"},
     {"test.par snapshot=bad", "some text", "neither a Gadget snapshot nor an HDF5 file"}};
 
 START_TEST(bad_settings_are_refused) {
