@@ -69,8 +69,9 @@ typedef struct {
 } bench_case;
 
 /* clang-format off */
-#define ARRAY(n) {1, n, 1}
-#define MATRIX(rows, cols) {2, rows, cols}
+#define ARRAY(n) {1, n, 1, 1}
+#define MATRIX(rows, cols) {2, rows, cols, 1}
+#define CUBE(rows, cols, layers) {3, rows, cols, layers}
 #define STEPS(libskel, baseline) .steps = (libskel), .baseline_steps = (baseline)
 #define LEVEL .target = 0.95
 /* clang-format on */
@@ -83,6 +84,8 @@ void register_cases(const bench_case *cases, int count);
         register_cases(table, sizeof(table) / sizeof *(table));                                    \
     }
 
-static inline double cells_of(skel_shape shape) { return (double)shape.rows * (double)shape.cols; }
+static inline double cells_of(skel_shape shape) {
+    return (double)shape.rows * (double)shape.cols * (double)shape.layers;
+}
 
 #endif

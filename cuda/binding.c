@@ -2,10 +2,11 @@
 
 #include <string.h>
 
-/* Without `args` it only measures. Equal border values are stored once. */
+/* Without `bound` it only measures. Equal border values are stored once. */
 typedef struct {
     skel_gpu *gpu;
-    skel_sweep_arguments *args;
+    unsigned char *bound;
+    skel_bound_places places;
     skel_recipe *recipe;
     size_t used;
     int stored_count;
@@ -36,10 +37,10 @@ static size_t store_value(binder *b, const skel_side *side, size_t element_size)
     const size_t offset = take(b, size);
     if (b->used > SKEL_GPU_SWEEP_BYTES) return 0;
     b->stored[b->stored_count++] = (__typeof__(*b->stored)){side, size, offset};
-    if (b->args && side->function)
-        skel_bind(b->gpu, side->function, NULL, b->args->bound + offset);
-    else if (b->args && side->constant)
-        memcpy(b->args->bound + offset, side->constant, size);
+    if (b->bound && side->function)
+        skel_bind(b->gpu, side->function, NULL, b->bound + offset);
+    else if (b->bound && side->constant)
+        memcpy(b->bound + offset, side->constant, size);
     return offset;
 }
 
@@ -51,9 +52,10 @@ static uint8_t border_number(skel_recipe *recipe, const skel_fn_info *function) 
 }
 
 static skel_gpu_input bind_input(binder *b, const skel_input *input) {
-    skel_gpu_input bound = {
-        .radius = {(int32_t)input->radius[SKEL_ROWS], (int32_t)input->radius[SKEL_COLS]}};
-    for (int axis = 0; axis < SKEL_AXES && skel_reads_neighbours(input->radius); axis++)
+    skel_gpu_input bound = {.radius = {(int32_t)input->radius[SKEL_ROWS],
+                                       (int32_t)input->radius[SKEL_COLS],
+                                       (int32_t)input->radius[SKEL_PLANES]}};
+    for (int axis = 0; axis < SKEL_BRICK_AXES && skel_reads_neighbours(input->radius); axis++)
         for (int end = SKEL_LOW; end <= SKEL_HIGH; end++) {
             const skel_side *side = &input->side[axis][end];
             skel_gpu_side *to = &bound.side[axis][end];
@@ -73,19 +75,19 @@ static void bind_stages(binder *b, const skel_pass *pass) {
     size_t inputs = 0;
     for (const skel_stage *stage = pass->stages; stage < end; stage++) {
         const size_t offset = take(b, skel_bound_bytes(stage->fn->info));
-        if (b->args) skel_bind(b->gpu, stage, NULL, b->args->bound + offset);
+        if (b->bound) skel_bind(b->gpu, stage, NULL, b->bound + offset);
         inputs += (size_t)stage->input_count;
     }
     const skel_stage *leaves = pass->probe ? pass->probe->stage : NULL;
     size_t offset = take(b, leaves ? skel_bound_bytes(leaves->fn->info) : 0);
-    if (b->args) b->args->probe.bound_at = (uint32_t)offset;
-    if (b->args && leaves) skel_bind(b->gpu, leaves, NULL, b->args->bound + offset);
+    b->places.probe_at = (uint32_t)offset;
+    if (b->bound && leaves) skel_bind(b->gpu, leaves, NULL, b->bound + offset);
     offset = take(b, inputs * sizeof(skel_gpu_input));
-    if (b->args) b->args->inputs_at = (uint32_t)offset;
+    b->places.inputs_at = (uint32_t)offset;
     for (const skel_stage *stage = pass->stages; stage < end; stage++)
         for (int k = 0; k < stage->input_count; k++, offset += sizeof(skel_gpu_input)) {
             const skel_gpu_input input = bind_input(b, &stage->input[k]);
-            if (b->args) memcpy(b->args->bound + offset, &input, sizeof input);
+            if (b->bound) memcpy(b->bound + offset, &input, sizeof input);
         }
 }
 
@@ -95,12 +97,27 @@ bool skel_binding_fits(const skel_pass *pass) {
     return b.used <= SKEL_GPU_SWEEP_BYTES;
 }
 
-void skel_bind_pass(skel_gpu *gpu, const skel_pass *pass, skel_sweep_arguments *args,
-                    skel_recipe *recipe) {
+skel_bound_places skel_bind_stages(skel_gpu *gpu, const skel_pass *pass, unsigned char *bound,
+                                   skel_recipe *recipe) {
     if (!skel_binding_fits(pass))
         skel_fail("the parameters and border values of %s exceed the %d bytes that a GPU launch "
                   "has for them",
                   pass->stages->name, SKEL_GPU_SWEEP_BYTES);
+    *recipe = (skel_recipe){.stage_count = pass->stage_count};
+    for (int s = 0; s < pass->stage_count; s++) {
+        recipe->stages[s] = pass->stages[s].fn->info;
+        recipe->colours[s] = (unsigned char)pass->stages[s].colour;
+    }
+    if (pass->probe)
+        skel_recipe_add_fold(recipe, skel_function_of(pass->probe->stage),
+                             skel_function_of(pass->probe->widening), pass->probe->tree->op->info);
+    binder b = {.gpu = gpu, .bound = bound, .recipe = recipe};
+    bind_stages(&b, pass);
+    return b.places;
+}
+
+void skel_bind_pass(skel_gpu *gpu, const skel_pass *pass, skel_sweep_arguments *args,
+                    skel_recipe *recipe) {
     const int split = pass->split_axis;
     *args = (skel_sweep_arguments){.first_step = pass->first_step,
                                    .steps = (int32_t)pass->steps,
@@ -115,7 +132,7 @@ void skel_bind_pass(skel_gpu *gpu, const skel_pass *pass, skel_sweep_arguments *
             args->radius[s][axis] = (int32_t)pass->stages[s].radius[axis];
     }
     for (int k = 0; k < pass->source_count; k++)
-        for (int p = 0; p < SKEL_PIECES; p++) {
+        for (int p = 0; p < pass->source[k].count; p++) {
             const skel_piece *piece = &pass->source[k].piece[p];
             args->source[k].cells[p] = piece->cells;
             args->source[k].range[p] =
@@ -124,10 +141,7 @@ void skel_bind_pass(skel_gpu *gpu, const skel_pass *pass, skel_sweep_arguments *
     for (int k = 0; k < pass->stages[pass->stage_count - 1].output_count; k++)
         args->out[k] = pass->out[k];
 
-    *recipe = (skel_recipe){.stage_count = pass->stage_count};
-    for (int s = 0; s < pass->stage_count; s++) recipe->stages[s] = pass->stages[s].fn->info;
-    if (pass->probe)
-        skel_recipe_add_fold(recipe, skel_function_of(pass->probe->stage),
-                             skel_function_of(pass->probe->widening), pass->probe->tree->op->info);
-    bind_stages(&(binder){.gpu = gpu, .args = args, .recipe = recipe}, pass);
+    const skel_bound_places places = skel_bind_stages(gpu, pass, args->bound, recipe);
+    args->probe.bound_at = places.probe_at;
+    args->inputs_at = places.inputs_at;
 }

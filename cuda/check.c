@@ -52,6 +52,11 @@ static void check_function(checker *c, const skel_fn_info *function) {
         check(c, skel_elementwise_recipe(SKEL_MAP_KERNEL, function, NULL, NULL), "map");
         return;
     }
+    if (stage.has_plane_index || strstr(function->source.body, "skel_offset_3d")) {
+        check(c, (skel_recipe){.form = SKEL_BRICK_KERNEL, .stage_count = 1, .stages = {function}},
+              "cube");
+        return;
+    }
     const int earlier_faults = c->faults;
     skel_recipe recipe = {.form = SKEL_SHARED_KERNEL, .stage_count = 1, .stages = {function}};
     check(c, recipe, "shared memory");

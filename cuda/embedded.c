@@ -19,6 +19,8 @@
     apply(splat_place, "cuda/kernels/splat_place.cu")                                              \
     apply(splat_tiles, "cuda/kernels/splat_tiles.cu")                                              \
     apply(splat_brush, "cuda/kernels/splat_brush.cu")                                              \
+    apply(sides, "cuda/kernels/sides.cuh")                                                         \
+    apply(brick_sweep, "cuda/kernels/brick_sweep.cu")                                              \
     apply(lanes, "cuda/kernels/lanes.cuh")                                                         \
     apply(probe, "cuda/kernels/probe.cuh")                                                                 \
     apply(arguments, "cuda/kernels/arguments.h")                                                   \

@@ -140,6 +140,7 @@ skel_device *skel_cuda_open(int index) {
                                 .pinned = &gpu->pinned,
                                 .fill = fill,
                                 .copy = copy,
+                                .copy_brick = skel_gpu_copy_brick,
                                 .map = skel_gpu_map,
                                 .start_fold = skel_gpu_start_fold,
                                 .fold = skel_gpu_fold,

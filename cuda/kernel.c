@@ -87,7 +87,9 @@ const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job,
                                         skel_map_arguments *args) {
     *args = (skel_map_arguments){.first_cell = job->cells.begin,
                                  .count = skel_length(job->cells),
-                                 .grid_cols = job->grid_cols};
+                                 .grid_cols = job->grid_cols,
+                                 .plane_rows = job->plane_rows,
+                                 .step = job->step};
     uintptr_t addresses = 0;
     for (int k = 0; k < skel_job_inputs(job); k++)
         addresses |= (uintptr_t)(args->in[k] = job->in[k]);

@@ -58,6 +58,17 @@ void skel_gpu_compact(skel_device *device, const skel_memory *marks, skel_range 
     launch(device, SKEL_GPU_COMPACT, args);
 }
 
+void skel_gpu_copy_brick(skel_device *device, const skel_brick_copy *job) {
+    skel_move_arguments args = {
+        .to = job->to, .from = job->from, .size = (int64_t)job->size, .count = 1};
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+        args.count *= args.extent[axis] = job->extent[axis];
+        args.to_pitch[axis] = job->to_pitch[axis];
+        args.from_pitch[axis] = job->from_pitch[axis];
+    }
+    launch(device, SKEL_GPU_COPY_BRICK, args);
+}
+
 static skel_move_arguments arguments_of(const skel_index_job *job) {
     return (skel_move_arguments){.to = job->to,
                                  .from = job->from,

@@ -128,8 +128,9 @@ static skel_kernel_needs needs_on_gpu(const skel_recipe *recipe, void *gpu) {
 
 const skel_gpu_kernel *skel_plan_streaming(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
     const int64_t largest = 1 << 30; /* the kernel counts rows and columns in int */
-    if (pass->stage_count > 1 || pass->probe || pass->split_axis != SKEL_ROWS ||
-        pass->extent[SKEL_ROWS] > largest || pass->extent[SKEL_COLS] > largest)
+    if (pass->stage_count > 1 || pass->probe || pass->stages->colour ||
+        pass->split_axis != SKEL_ROWS || pass->extent[SKEL_ROWS] > largest ||
+        pass->extent[SKEL_COLS] > largest)
         return NULL;
     const bool pays =
         !is_small(gpu, region) && skel_length(region.rows) >= 64 && skel_length(region.cols) >= 128;
@@ -144,6 +145,7 @@ const skel_gpu_kernel *skel_plan_streaming(skel_gpu *gpu, const skel_pass *pass,
 }
 
 int64_t skel_plan_steps(skel_gpu *gpu, const skel_pass *pass, skel_rect region) {
+    if (skel_needs_bricks(pass)) return 0;
     const skel_gpu_kernel *streaming = skel_plan_streaming(gpu, pass, region);
     skel_pass trial = *pass;
     trial.steps = skel_lesser(pass->steps, streaming ? streaming->recipe.fused_steps : DEEPEST);
@@ -164,7 +166,7 @@ int64_t skel_plan_steps(skel_gpu *gpu, const skel_pass *pass, skel_rect region) 
 }
 
 int64_t skel_gpu_choose_depth(skel_device *device, const skel_pass *pass) {
-    return skel_greater(skel_plan_steps(skel_gpu_of(device), pass, pass->own), 1);
+    return skel_greater(skel_plan_steps(skel_gpu_of(device), pass, pass->own.rect), 1);
 }
 
 int64_t skel_plan_streamed_rows(const skel_gpu *gpu, const skel_gpu_kernel *kernel, int64_t rows,

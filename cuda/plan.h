@@ -27,6 +27,14 @@ int64_t skel_plan_steps(skel_gpu *gpu, const skel_pass *pass, skel_rect region);
 int64_t skel_plan_streamed_rows(const skel_gpu *gpu, const skel_gpu_kernel *kernel, int64_t rows,
                                 int64_t strips, int64_t reach);
 
+/* Whether the pass goes level by level through skel_sweep_brick. */
+static inline bool skel_needs_bricks(const skel_pass *pass) {
+    return pass->is_in_blocks || skel_is_on_cube(pass);
+}
+
+/* For a pass of one level. */
+void skel_sweep_brick(skel_gpu *gpu, const skel_pass *pass, skel_brick region);
+
 /* The tile of the global kernel. */
 void skel_plan_global_tile(const skel_pass *pass, int64_t tile[SKEL_AXES]);
 

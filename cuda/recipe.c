@@ -10,6 +10,7 @@ const skel_form_facts skel_kernel_forms[] = {
     [SKEL_GLOBAL_KERNEL] = {"global_sweep", false},
     [SKEL_SHARED_KERNEL] = {"shared_sweep", false},
     [SKEL_STREAMING_KERNEL] = {"streaming_sweep", false},
+    [SKEL_BRICK_KERNEL] = {"brick_sweep", false},
     [SKEL_SCAN_KERNEL] = {"scan", true},
     [SKEL_ALONG_KERNEL] = {"along", true},
     [SKEL_RAGGED_FOLD_KERNEL] = {"ragged_fold", false},

@@ -13,6 +13,7 @@ typedef enum {
     SKEL_GLOBAL_KERNEL,
     SKEL_SHARED_KERNEL,
     SKEL_STREAMING_KERNEL,
+    SKEL_BRICK_KERNEL,
     SKEL_SCAN_KERNEL,
     SKEL_ALONG_KERNEL,
     SKEL_RAGGED_FOLD_KERNEL,
@@ -32,13 +33,14 @@ typedef struct {
 
 extern const skel_form_facts skel_kernel_forms[];
 
-enum { SKEL_MAX_BORDER_FUNCTIONS = 4 * SKEL_MAX_FIELDS };
+enum { SKEL_MAX_BORDER_FUNCTIONS = 2 * SKEL_BRICK_AXES * SKEL_MAX_FIELDS };
 
 /* Compared as bytes, so it has no padding and starts as zeros. */
 typedef struct {
     skel_kernel_form form;
     int lane_cells, fused_steps;
     int stage_count, border_count, leaf_count;
+    unsigned char colours[SKEL_MAX_STAGES];
     const skel_op_info *op;        /* of a fold or a series, */
     const skel_fn_info *leaves[2]; /* with its function and widening */
     const skel_fn_info *stages[SKEL_MAX_STAGES], *borders[SKEL_MAX_BORDER_FUNCTIONS];

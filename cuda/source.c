@@ -108,7 +108,8 @@ typedef struct {
 static void write_argument(const writer *w, const skel_fn_info *function, const skel_arg *arg,
                            positions *at) {
     const char *type = arg->type.name,
-               *flat_index = "skel_place.row * skel_place.grid_cols + skel_place.col";
+               *flat_index = "(skel_place.plane * skel_place.plane_rows + skel_place.row) * "
+                             "skel_place.grid_cols + skel_place.col";
     const int offset = (int)(skel_parameters_offset(function) + arg->offset);
     const int whole = at->whole;
     at->whole += arg->role >= SKEL_ARG_WHOLE;
@@ -124,6 +125,7 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
             "skel_random_for(skel_gpu::bound_value<uint64_t>(skel_bound, %d), skel_place.step, %s)",
             offset, flat_index);
         break;
+    case SKEL_ARG_PLANE: put(w, "skel_place.plane"); break;
     case SKEL_ARG_ROW: put(w, "skel_place.row"); break;
     case SKEL_ARG_COL: put(w, "skel_place.col"); break;
     case SKEL_ARG_STEP: put(w, "skel_place.step"); break;
@@ -171,7 +173,7 @@ static void write_call(const writer *w, const skel_fn_info *function, const char
 /* The user's function stands alone in a struct, so that nothing of ours hides a name that it uses.
  */
 static void write_function(writer *w, const skel_fn_info *function, const char *name,
-                           size_t bound_at) {
+                           size_t bound_at, skel_colour colour) {
     const skel_source *source = &function->source;
     skel_stage stage;
     skel_stage_outline(&stage, function);
@@ -209,20 +211,24 @@ static void write_function(writer *w, const skel_fn_info *function, const char *
         name, unit, name, unit, name);
     put(w, "static constexpr int row_radius = %d, col_radius = %d, bound_at = %d; ",
         (int)stage.radius[SKEL_ROWS], (int)stage.radius[SKEL_COLS], (int)bound_at);
-    put(w, "static constexpr bool uses_index = %d, uses_row_and_col = %d; ", stage.uses_index,
-        stage.uses_row_and_col);
-    put(w,
-        "static __forceinline__ Out apply(const unsigned char *bound, Place place, const auto "
-        "&reader) "
-        "{ return skel_unit_%d::skel_apply_%s(bound, place, reader); } }; }\n",
-        unit, name);
+    put(w, "static constexpr bool uses_index = %d, uses_row_and_col = %d, uses_plane = %d; ",
+        stage.uses_index || colour, stage.uses_row_and_col, stage.has_plane_index);
+    put(w, "static __forceinline__ Out apply(const unsigned char *bound, Place place, const auto "
+           "&reader) { ");
+    if (colour)
+        put(w,
+            "if (((place.plane + place.row + place.col) & 1) == %d) return unchanged<In, "
+            "Out>(reader); ",
+            colour == SKEL_RED);
+    put(w, "return skel_unit_%d::skel_apply_%s(bound, place, reader); } }; }\n", unit, name);
 }
 
 static void write_functions(writer *w, const skel_fn_info *const functions[], int count,
-                            const char *stem, const char *list) {
+                            const char *stem, const char *list, const unsigned char *colours) {
     size_t bound_at = 0;
     for (int k = 0; k < count; bound_at += skel_bound_bytes(functions[k++]))
-        write_function(w, functions[k], skel_say("%s%d", stem, k).text, bound_at);
+        write_function(w, functions[k], skel_say("%s%d", stem, k).text, bound_at,
+                       colours ? colours[k] : SKEL_ALL_CELLS);
     put(w, "namespace skel_gpu { using %s = Tuple<", list);
     for (int k = 0; k < count; k++) put(w, k ? ", %s%d" : "%s%d", stem, k);
     put(w, ">; }\n");
@@ -252,9 +258,9 @@ void skel_write_source(FILE *out, const skel_recipe *recipe) {
         SKEL_BORDER_FUNCTION, SKEL_BORDER_WRAP, SKEL_BORDER_CLAMP, SKEL_BORDER_MIRROR);
     put(&w, "namespace skel_gpu { constexpr int lane_cells = %d, fused_steps = %d; }\n",
         recipe->lane_cells, recipe->fused_steps);
-    write_functions(&w, recipe->stages, recipe->stage_count, "Stage", "Stages");
-    write_functions(&w, recipe->borders, recipe->border_count, "Border", "BorderFunctions");
-    write_functions(&w, recipe->leaves, recipe->leaf_count, "Leaf", "LeafFunctions");
+    write_functions(&w, recipe->stages, recipe->stage_count, "Stage", "Stages", recipe->colours);
+    write_functions(&w, recipe->borders, recipe->border_count, "Border", "BorderFunctions", NULL);
+    write_functions(&w, recipe->leaves, recipe->leaf_count, "Leaf", "LeafFunctions", NULL);
     if (recipe->op) write_operator(&w, recipe->op);
     put(&w, "#include \"cuda/kernels/%s.cu\"\n", skel_kernel_forms[recipe->form].file);
 }

@@ -96,17 +96,17 @@ static void run_streaming(launch *l, const skel_gpu_kernel *kernel, skel_rect in
 typedef struct {
     skel_gpu *gpu;
     const skel_pass *pass;
-    skel_rect region;
+    skel_brick region;
     int64_t step;
     int stage;
-    int64_t reach; /* of the levels still to come, along the split axis */
+    int64_t reach[SKEL_BRICK_AXES]; /* of the levels still to come */
     skel_field results[SKEL_MAX_FIELDS];
     skel_memory memory[SKEL_MAX_FIELDS];
 } journey;
 
 static void aim_probe(const journey *j, launch *l) {
     const skel_probe *probe = j->pass->probe;
-    const skel_rect own = j->pass->own;
+    const skel_rect own = j->pass->own.rect;
     skel_gpu_probe *to = &l->args.probe;
     to->rows = skel_length(own.rows);
     to->blocks_per_row = probe->blocks_per_row;
@@ -122,8 +122,13 @@ static void aim_probe(const journey *j, launch *l) {
 }
 
 /* The pass has as many steps as skel_plan_steps gave, or is a single level. */
-static void run_leg(const journey *j, const skel_pass *pass, skel_rect region) {
+static void run_leg(const journey *j, const skel_pass *pass, skel_brick cells) {
     skel_gpu *gpu = j->gpu;
+    if (skel_needs_bricks(pass)) {
+        skel_sweep_brick(gpu, pass, cells);
+        return;
+    }
+    const skel_rect region = cells.rect;
     launch l = {.gpu = gpu, .pass = pass};
     skel_bind_pass(gpu, pass, &l.args, &l.recipe);
     if (pass->probe) aim_probe(j, &l);
@@ -162,34 +167,22 @@ static void take_one_stage(const journey *j, skel_pass *leg, skel_stage *stage) 
     leg->state_count = 0;
     if (j->stage < j->pass->stage_count - 1) leg->probe = NULL;
     leg->source_count = stage->input_count;
-    for (int axis = 0; axis < SKEL_AXES; axis++) leg->reach[axis] = stage->radius[axis];
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) leg->reach[axis] = stage->radius[axis];
     for (int k = 0; k < stage->input_count; k++) {
         leg->source[k] = field_for(j, &stage->input[k], k);
         stage->input[k].source = k;
     }
 }
 
-/* The region with what later legs will read round it. The whole of a wrapped axis needs no more. */
-static skel_rect with_reach(const journey *j) {
-    skel_rect region = j->region;
-    const skel_pass *pass = j->pass;
-    const skel_range all = {0, pass->extent[pass->split_axis]};
-    skel_range *along = &region.along[pass->split_axis];
-    const bool is_clipped = !pass->wraps[pass->split_axis] || skel_covers(*along, all);
-    *along = is_clipped ? skel_overlap(skel_widened(*along, j->reach), all)
-                        : skel_widened(*along, j->reach);
-    return region;
-}
-
-static void run_into_temporaries(journey *j, skel_pass *leg, skel_rect region) {
+static void run_into_temporaries(journey *j, skel_pass *leg, skel_brick region) {
     const skel_stage *last = &leg->stages[leg->stage_count - 1];
     skel_memory fresh[SKEL_MAX_FIELDS] = {{0}};
     leg->own = region;
     for (int k = 0; k < last->output_count; k++) {
         fresh[k] = skel_memory_borrow(&j->gpu->memory,
-                                      (size_t)skel_area(region) * last->output[k]->size, 1);
+                                      (size_t)skel_volume(region) * last->output[k]->size, 1);
         leg->out[k] = fresh[k].bytes;
-        j->results[k] = (skel_field){{{region, fresh[k].bytes, skel_length(region.cols)}}};
+        j->results[k] = (skel_field){1, {skel_piece_of(region, fresh[k].bytes)}};
     }
     run_leg(j, leg, region);
     for (int k = 0; k < SKEL_MAX_FIELDS; k++) {
@@ -198,28 +191,29 @@ static void run_into_temporaries(journey *j, skel_pass *leg, skel_rect region) {
     }
 }
 
-void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region) {
+void skel_gpu_sweep(skel_device *device, const skel_pass *pass, skel_brick region) {
     skel_gpu *gpu = skel_gpu_of(device);
-    journey j = {.gpu = gpu,
-                 .pass = pass,
-                 .region = region,
-                 .reach = pass->steps * pass->reach[pass->split_axis]};
+    journey j = {.gpu = gpu, .pass = pass, .region = region};
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        j.reach[axis] = pass->steps * pass->reach[axis];
     while (j.step < pass->steps) {
         skel_pass leg = *pass;
         skel_stage single;
         leg.first_step += j.step;
         leg.steps -= j.step;
-        leg.steps = j.stage == 0 ? skel_plan_steps(gpu, &leg, region) : 0;
+        leg.steps = j.stage == 0 ? skel_plan_steps(gpu, &leg, region.rect) : 0;
         if (leg.steps == 0) take_one_stage(&j, &leg, &single);
         for (int k = 0; k < leg.state_count; k++)
             leg.source[k] = field_for(&j, &leg.stages->input[k], k);
 
-        j.reach -= leg.steps * leg.reach[pass->split_axis];
+        for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+            j.reach[axis] -= leg.steps * leg.reach[axis];
         const int64_t level = j.stage + leg.steps * leg.stage_count;
         j.step += level / pass->stage_count;
         j.stage = (int)(level % pass->stage_count);
         if (j.step < pass->steps)
-            run_into_temporaries(&j, &leg, with_reach(&j));
+            run_into_temporaries(
+                &j, &leg, skel_with_reach(region, j.reach, skel_pass_grid(pass), pass->wraps));
         else
             run_leg(&j, &leg, region);
     }

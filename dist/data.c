@@ -1,6 +1,7 @@
 /* Making and freeing containers, and sharing their rows among ranks. */
 #include "dist/data.h"
 
+#include "dist/blocks.h"
 #include "dist/element.h"
 #include "dist/order.h"
 #include <math.h>
@@ -22,24 +23,32 @@ static skel_data *new_handle(void) {
 }
 
 skel_phrase skel_say_shape(skel_shape shape) {
+    if (shape.dims == 3) return skel_say("%ldx%ldx%ld", shape.rows, shape.cols, shape.layers);
     return shape.dims == 1 ? skel_say("%ld", shape.rows)
                            : skel_say("%ldx%ld", shape.rows, shape.cols);
 }
 
 /* With room to spare for the padded positions of the fold tree. */
 static bool is_addressable(skel_type type, skel_shape shape) {
-    const double limit = 0x1p59, rows = (double)shape.rows, cols = (double)shape.cols;
-    if (fmax(rows, 1) * fmax(cols, 1) * (double)type.size < limit) return true;
+    const double limit = 0x1p59, rows = (double)shape.rows, cols = (double)shape.cols,
+                 layers = (double)shape.layers;
+    if (fmax(rows, 1) * fmax(cols, 1) * fmax(layers, 1) * (double)type.size < limit) return true;
     return skel_refuse("not enough memory: %s is beyond any machine",
-                       skel_say_bytes(rows * cols * (double)type.size).text);
+                       skel_say_bytes(rows * cols * layers * (double)type.size).text);
 }
 
 static skel_data outline(skel_team *team, skel_type type, skel_shape shape,
                          const skel_split *split) {
     skel_data data = {.alive = true, .team = team, .type = type, .shape = shape};
     data.split = split ? skel_split_copy(team, split) : skel_even_split(team, shape);
-    data.local = skel_rows_of_rank(&data, team->rank);
-    data.row_bytes = shape.cols * (int64_t)type.size;
+    data.brick = skel_brick_of(shape, skel_rows_of_rank(&data, team->rank));
+    if (data.split.is_in_blocks) {
+        const skel_blocking blocking = skel_blocking_for(shape, team->ranks);
+        data.brick = skel_block_of(&blocking, team->rank);
+    }
+    data.local = data.brick.along[skel_split_axis(shape)];
+    data.row_cells = skel_volume(skel_data_brick(&data, (skel_range){0, 1}));
+    data.row_bytes = data.row_cells * (int64_t)type.size;
     return data;
 }
 
@@ -49,6 +58,7 @@ static size_t local_bytes(const skel_data *data) {
 
 /* How many shares like this rank's its node holds. They may be uneven, or too few to go round. */
 static int holders(const skel_data *data) {
+    if (data->split.is_in_blocks) return data->team->ranks_on_node;
     return (int)skel_clamp(
         skel_divide_up(data->shape.rows, skel_greater(skel_length(data->local), 1)), 1,
         data->team->ranks_on_node);
@@ -103,7 +113,7 @@ void skel_data_replace(skel_data *data, skel_data *temp) {
 }
 
 void skel_data_clear(skel_data *data) {
-    skel_data empty = skel_temp(data->team, data->type, (skel_shape){1, 0, 1}, NULL);
+    skel_data empty = skel_temp(data->team, data->type, skel_array_shape(0), NULL);
     skel_data_replace(data, &empty);
 }
 

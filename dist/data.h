@@ -26,8 +26,9 @@ struct skel_data {
     skel_type type;
     skel_shape shape;
     skel_split split;
-    skel_range local; /* this rank's rows */
-    int64_t row_bytes;
+    skel_range local;             /* this rank's rows */
+    skel_brick brick;             /* and its cells, which in blocks are only part of each row */
+    int64_t row_cells, row_bytes; /* of what it has of a row */
     skel_memory host;   /* for all of the rank's rows; pages that are never touched cost nothing */
     skel_share *shares; /* one per GPU; the CPU works on the rows before the first */
     bool is_streamed;   /* it has no shares because they would not fit */
@@ -62,7 +63,7 @@ static inline skel_data skel_temp_like(const skel_data *model, skel_type type) {
 
 /* Of an array with this split. */
 static inline skel_data skel_temp_array(skel_team *team, skel_type type, const skel_split *split) {
-    return skel_temp(team, type, (skel_shape){1, split->bounds[team->ranks], 1}, split);
+    return skel_temp(team, type, skel_array_shape(split->bounds[team->ranks]), split);
 }
 
 /* Local. A temporary for any rows of a container, whichever ranks they belong to. */
@@ -97,11 +98,18 @@ static inline skel_range skel_rows_of_rank(const skel_data *data, int rank) {
 }
 
 static inline skel_range skel_cells_of(const skel_data *data, skel_range rows) {
-    return (skel_range){rows.begin * data->shape.cols, rows.end * data->shape.cols};
+    return (skel_range){rows.begin * data->row_cells, rows.end * data->row_cells};
+}
+
+/* The cells of some of this rank's rows. */
+static inline skel_brick skel_data_brick(const skel_data *data, skel_range rows) {
+    skel_brick brick = data->brick;
+    brick.along[skel_split_axis(data->shape)] = rows;
+    return brick;
 }
 
 static inline int64_t skel_cell_count(const skel_data *data) {
-    return data->shape.rows * data->shape.cols;
+    return data->shape.rows * skel_row_cells(data->shape);
 }
 
 int skel_owner_of_row(const skel_data *data, int64_t row);
@@ -128,7 +136,8 @@ typedef enum {
     SKEL_READ = 1,
     SKEL_OVERWRITE = 2,
     SKEL_MODIFY = 3,
-    SKEL_LOCALLY = 4 /* by a view */
+    SKEL_LOCALLY = 4,      /* by a view */
+    SKEL_IN_ANY_LAYOUT = 8 /* or else checking a container moves it to rows */
 } skel_access;
 
 /* The first cell of a part in its device's memory, up to date if it is to be read. */
@@ -139,7 +148,7 @@ static inline char *skel_data_host_rows(skel_data *data, skel_range rows, skel_a
     return skel_data_cells(data, (skel_part){data->team->devices->host, rows}, access);
 }
 
-/* Local. One element of this rank, without moving the rest. */
+/* Local. One element of this rank, without moving the rest. `col` counts a row's cells. */
 void skel_data_read_element(skel_data *data, int64_t row, int64_t col, void *element);
 void skel_data_write_element(skel_data *data, int64_t row, int64_t col, const void *element);
 
@@ -173,7 +182,10 @@ skel_whole skel_data_whole(skel_data *data, skel_device *device);
 void skel_data_scatter(skel_data *data, skel_range rows, const void *buffer);
 void skel_data_gather(skel_data *data, skel_range rows, void *buffer);
 
-/* Collective. Every rank gets the element. */
-void skel_data_get(skel_data *data, int64_t row, int64_t col, void *element);
+/* Collective. Every rank gets the element with this flat index. */
+void skel_data_get(skel_data *data, int64_t index, void *element);
+
+/* Local. Does nothing unless this rank has that element. */
+void skel_data_set(skel_data *data, int64_t index, const void *element);
 
 #endif

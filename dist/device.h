@@ -15,7 +15,8 @@ typedef struct {
     const skel_stage *stage; /* in a fold, NULL takes the first input as it is */
     const skel_stage
         *widening; /* in a fold, may convert the stage's result to the operator's type */
-    int64_t grid_cols;
+    int64_t grid_cols, plane_rows; /* the latter only in a cube */
+    int64_t step;
     skel_range cells; /* flat global indices */
     const char *in[SKEL_MAX_FIELDS];
     char *out[SKEL_MAX_FIELDS];
@@ -66,17 +67,41 @@ typedef struct {
 
 /* Cells in memory. Halos have virtual indices, which go on past the ends of a wrapped axis. */
 typedef struct {
-    skel_rect rect;
+    union {
+        skel_brick brick;
+        skel_rect rect;
+    };
     const char *cells;
     int64_t pitch; /* in elements */
 } skel_piece;
 
-enum { SKEL_OWN, SKEL_BEFORE, SKEL_AFTER, SKEL_PIECES };
+/* Cells without gaps. */
+static inline skel_piece skel_piece_of(skel_brick brick, const char *cells) {
+    return (skel_piece){{brick}, cells, skel_length(brick.cols)};
+}
 
-/* An input container as one part sees it. A part that has the whole container has no halos. */
+enum {
+    SKEL_OWN,
+    SKEL_BEFORE,
+    SKEL_AFTER,
+    SKEL_PIECES_IN_ROWS,
+    SKEL_PIECES = 1 + 2 * SKEL_BRICK_AXES
+};
+
+/* An input container as one part sees it: its own cells, and slabs that frame them. Those on a
+   slower axis take the corners. There are none on an axis that the part has in full. */
 typedef struct {
+    int count;
     skel_piece piece[SKEL_PIECES];
 } skel_field;
+
+/* Copies a brick's cells between any pitches, which count elements. Columns have no gaps. */
+typedef struct {
+    char *to;
+    const char *from;
+    size_t size;
+    int64_t extent[SKEL_BRICK_AXES], to_pitch[SKEL_BRICK_AXES], from_pitch[SKEL_BRICK_AXES];
+} skel_brick_copy;
 
 enum { SKEL_MAX_SOURCES = 2 * SKEL_MAX_FIELDS };
 
@@ -97,12 +122,13 @@ typedef struct {
     const skel_stage *stages;
     int stage_count, state_count, source_count;
     int64_t first_step, steps;
-    int64_t extent[SKEL_AXES]; /* of the whole grid */
-    bool wraps[SKEL_AXES];
-    int64_t reach[SKEL_AXES]; /* of one step */
+    int64_t extent[SKEL_BRICK_AXES]; /* of the whole grid */
+    bool wraps[SKEL_BRICK_AXES];
+    int64_t reach[SKEL_BRICK_AXES]; /* of one step */
     int split_axis;
+    bool is_in_blocks;
 
-    skel_rect own; /* the part's cells, which the outputs hold without gaps */
+    skel_brick own; /* the part's cells, which the outputs hold without gaps */
     skel_field source[SKEL_MAX_SOURCES];
     char *out[SKEL_MAX_FIELDS]; /* none overlaps a source */
     const skel_probe *probe;    /* or NULL */
@@ -112,6 +138,16 @@ typedef struct {
     void *poll_context;
 } skel_pass;
 
+static inline skel_brick skel_pass_grid(const skel_pass *pass) {
+    return (skel_brick){{{0, pass->extent[SKEL_ROWS]},
+                         {0, pass->extent[SKEL_COLS]},
+                         {0, pass->extent[SKEL_PLANES]}}};
+}
+
+static inline bool skel_is_on_cube(const skel_pass *pass) {
+    return pass->split_axis == SKEL_PLANES;
+}
+
 struct skel_device {
     /* Its own memory, and host memory that it reaches quickly. NULL for the CPU. */
     const skel_space *memory, *pinned;
@@ -120,6 +156,7 @@ struct skel_device {
     /* Either side of a copy may be host memory. */
     void (*fill)(skel_device *device, char *cells, int64_t count, const void *element, size_t size);
     void (*copy)(skel_device *device, char *to, const char *from, size_t bytes);
+    void (*copy_brick)(skel_device *device, const skel_brick_copy *job); /* within its memory */
     void (*map)(skel_device *device, const skel_map_job *job);
 
     /* Adds the job's cells to the tree, which ends where they begin. */
@@ -129,7 +166,7 @@ struct skel_device {
     int64_t (*choose_depth)(skel_device *device, const skel_pass *pass);
 
     /* Computes a region of the part. The sources cover all that it depends on. */
-    void (*sweep)(skel_device *device, const skel_pass *pass, skel_rect region);
+    void (*sweep)(skel_device *device, const skel_pass *pass, skel_brick region);
 
     /* The block that a probe should have, if the part's alignment allows. */
     int64_t (*probe_block)(skel_device *device, const skel_pass *pass);

@@ -55,8 +55,9 @@ static inline skel_range skel_slice(skel_range r, int64_t k, int64_t count, int6
                         skel_lesser(r.begin + last * granule, r.end)};
 }
 
-/* Devices see every container as a grid, in which an array is a single row. */
-enum { SKEL_ROWS, SKEL_COLS, SKEL_AXES };
+/* Devices see every container as a grid whose columns are the last axis. An array is a single row,
+   and a cube is a pile of planes, one for each of its own rows. */
+enum { SKEL_ROWS, SKEL_COLS, SKEL_AXES, SKEL_PLANES = SKEL_AXES, SKEL_BRICK_AXES };
 
 typedef union {
     struct {
@@ -67,19 +68,75 @@ typedef union {
 
 static inline int64_t skel_area(skel_rect r) { return skel_length(r.rows) * skel_length(r.cols); }
 
+typedef union {
+    struct {
+        skel_range rows, cols, planes;
+    };
+    skel_rect rect;
+    skel_range along[SKEL_BRICK_AXES];
+} skel_brick;
+
+static inline int64_t skel_volume(skel_brick b) {
+    return skel_area(b.rect) * skel_length(b.planes);
+}
+
+/* The cells from one to the next along an axis, where a brick is stored without gaps. */
+static inline int64_t skel_pitch_along(skel_brick b, int axis) {
+    return axis == SKEL_COLS ? 1 : axis == SKEL_ROWS ? skel_length(b.cols) : skel_area(b.rect);
+}
+
+/* The cells before the first of `inner`, where `outer` is stored so. */
+static inline int64_t skel_offset_in(skel_brick outer, skel_brick inner) {
+    int64_t offset = 0;
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        offset +=
+            (inner.along[axis].begin - outer.along[axis].begin) * skel_pitch_along(outer, axis);
+    return offset;
+}
+
+/* A brick with what is read round it. It needs no more of a wrapped axis that it has in full. */
+static inline skel_brick skel_with_reach(skel_brick b, const int64_t reach[], skel_brick all,
+                                         const bool wraps[]) {
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+        const skel_range wider = skel_widened(b.along[axis], reach[axis]);
+        const bool goes_on = wraps[axis] && !skel_covers(b.along[axis], all.along[axis]);
+        b.along[axis] = goes_on ? wider : skel_overlap(wider, all.along[axis]);
+    }
+    return b;
+}
+
+static inline skel_shape skel_array_shape(int64_t length) { return (skel_shape){1, length, 1, 1}; }
+
 static inline bool skel_same_shape(skel_shape a, skel_shape b) {
-    return a.dims == b.dims && a.rows == b.rows && a.cols == b.cols;
+    return a.dims == b.dims && a.rows == b.rows && a.cols == b.cols && a.layers == b.layers;
+}
+
+static inline int64_t skel_row_cells(skel_shape shape) { return shape.cols * shape.layers; }
+
+/* The axis of the grid that is a container's own axis number 0, 1 or 2, which it must have. */
+static inline int skel_grid_axis(skel_shape shape, int own_axis) {
+    const int from_last = shape.dims - 1 - own_axis;
+    return from_last == 0 ? SKEL_COLS : from_last == 1 ? SKEL_ROWS : SKEL_PLANES;
 }
 
 /* The axis of the grid along which a container is shared out. */
-static inline int skel_split_axis(skel_shape shape) {
-    return shape.dims == 1 ? SKEL_COLS : SKEL_ROWS;
-}
+static inline int skel_split_axis(skel_shape shape) { return skel_grid_axis(shape, 0); }
 
 /* The cells of the grid that a range of a container's rows stands for. */
+static inline skel_brick skel_brick_of(skel_shape shape, skel_range rows) {
+    if (shape.dims == 1) return (skel_brick){{{0, 1}, rows, {0, 1}}};
+    if (shape.dims == 2) return (skel_brick){{rows, {0, shape.cols}, {0, 1}}};
+    return (skel_brick){{{0, shape.cols}, {0, shape.layers}, rows}};
+}
+
+static inline skel_brick skel_whole_brick(skel_shape shape) {
+    return skel_brick_of(shape, (skel_range){0, shape.rows});
+}
+
+/* The same, with a cube's planes laid one below the other, as its folds see them. */
 static inline skel_rect skel_rect_of(skel_shape shape, skel_range rows) {
-    if (shape.dims == 1) return (skel_rect){{{0, 1}, rows}};
-    return (skel_rect){{rows, {0, shape.cols}}};
+    if (shape.dims < 3) return skel_brick_of(shape, rows).rect;
+    return (skel_rect){{{rows.begin * shape.cols, rows.end * shape.cols}, {0, shape.layers}}};
 }
 
 static inline skel_rect skel_grid_of(skel_shape shape) {

@@ -244,21 +244,15 @@ void skel_halo_end(skel_halo *halo) {
     finish_copies(halo);
 }
 
-static void describe_piece(skel_piece *piece, const skel_data *data, skel_range rows,
-                           const char *cells) {
-    piece->rect = skel_rect_of(data->shape, rows);
-    piece->cells = cells;
-    piece->pitch = skel_length(piece->rect.cols);
-}
-
 void skel_describe_field(skel_field *field, skel_data *data, const skel_halo *halo,
                          const skel_parts *parts, int k) {
     const skel_part *part = &parts->at[k];
-    describe_piece(&field->piece[SKEL_OWN], data, part->rows,
-                   skel_data_cells(data, *part, SKEL_READ));
-    for (int piece = SKEL_BEFORE; piece <= SKEL_AFTER; piece++) {
-        const skel_range rows = halo ? rows_beside(halo, part->rows, piece) : (skel_range){0, 0};
-        describe_piece(&field->piece[piece], data, rows,
-                       halo ? halo_place(halo, k, piece, rows.begin).bytes : NULL);
+    field->piece[SKEL_OWN] =
+        skel_piece_of(skel_data_brick(data, part->rows), skel_data_cells(data, *part, SKEL_READ));
+    field->count = halo ? SKEL_PIECES_IN_ROWS : 1;
+    for (int piece = SKEL_BEFORE; piece < field->count; piece++) {
+        const skel_range rows = rows_beside(halo, part->rows, piece);
+        field->piece[piece] = skel_piece_of(skel_data_brick(data, rows),
+                                            halo_place(halo, k, piece, rows.begin).bytes);
     }
 }

@@ -1,6 +1,7 @@
 #include "dist/move.h"
 
 #include "dist/loan.h"
+#include "dist/shuffle.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,8 +83,12 @@ static bool keeps_its_cuts(const skel_data *data, const skel_split *split) {
            (!has_cuts || split->granule == data->split.granule);
 }
 
-void skel_data_resplit(skel_data *data, const skel_split *split) {
+void skel_data_resplit(skel_data *data, const skel_split *given) {
     const skel_team *team = data->team;
+    skel_split in_rows = *given, *split = &in_rows;
+    in_rows.is_in_blocks = false;
+    in_rows.wants_blocks &= data->shape.dims > 1;
+    skel_data_lay_out(data, false);
     skel_range *wanted = skel_allocate((size_t)team->ranks, sizeof *wanted);
     for (int rank = 0; rank < team->ranks; rank++) wanted[rank] = skel_split_rows(split, rank);
     skel_data moved = {0};
@@ -100,7 +105,7 @@ void skel_data_resplit(skel_data *data, const skel_split *split) {
     skel_data_drop_copies(data); /* as the ranks whose rows change do */
 }
 
-void skel_data_align(skel_data *const *list, int count) {
+static void unify_splits(skel_data *const *list, int count) {
     const skel_data *newest = list[0];
     bool differ = false;
     for (int k = 1; k < count; k++) {
@@ -118,7 +123,15 @@ void skel_data_align(skel_data *const *list, int count) {
     skel_split split =
         is_new ? skel_split_at(newest->team, newest->shape.dims, newest->split.bounds, unit)
                : skel_split_copy(newest->team, &newest->split);
+    split.wants_blocks = newest->split.wants_blocks;
     for (int k = 0; k < count; k++)
         if (list[k]->split.age != split.age) skel_data_resplit(list[k], &split);
     skel_split_free(&split);
+}
+
+void skel_data_align_in(skel_data *const *list, int count, bool takes_blocks) {
+    unify_splits(list, count);
+    if (list[0]->team->ranks == 1) return;
+    for (int k = 0; k < count; k++) takes_blocks &= list[k]->split.wants_blocks;
+    for (int k = 0; k < count; k++) skel_data_lay_out(list[k], takes_blocks);
 }

@@ -11,10 +11,15 @@ void skel_data_fetch(skel_data *to, skel_data *from, const skel_range *wanted, i
 /* to[i + shift] = from[i], wherever both exist. */
 void skel_data_move(skel_data *to, skel_data *from, int64_t shift);
 
+/* Leaves the container in rows. */
 void skel_data_resplit(skel_data *data, const skel_split *split);
 
 /* Gives containers with equally many rows the newest of their splits, or one near it that keeps
-   all of their rules. */
-void skel_data_align(skel_data *const *list, int count);
+   all of their rules. They end in rows, unless that split wants blocks and `takes_blocks`. */
+void skel_data_align_in(skel_data *const *list, int count, bool takes_blocks);
+
+static inline void skel_data_align(skel_data *const *list, int count) {
+    skel_data_align_in(list, count, false);
+}
 
 #endif

@@ -42,7 +42,8 @@ bool skel_npy_save(skel_data *data, const char *path) {
 
 static bool holds_all_elements(const skel_npy_header *header, size_t element_size,
                                int64_t file_size) {
-    const long double needed = (long double)header->shape.rows * header->shape.cols * element_size;
+    const long double needed =
+        (long double)header->shape.rows * header->shape.cols * header->shape.layers * element_size;
     if (needed <= file_size - header->data_offset) return true;
     return skel_refuse(
         "it is truncated: %s elements need %.0Lf bytes after the header, but %ld are there",
@@ -82,11 +83,17 @@ static bool read_tile(const open_npy *npy, skel_rect tile, bool in_full, char *b
                            buffer + j * pitch * size, height))
             return false;
     const char *from = buffer + (in_full ? tile.rows.begin : 0) * size;
-    char *to =
-        cells + (tile.rows.begin - data->local.begin) * data->row_bytes + tile.cols.begin * size;
-    for (int64_t i = 0; i < height; i++)
-        skel_copy_column(to + i * data->row_bytes, size, from + i * size, pitch * size,
-                         (size_t)size, width);
+    char *to = cells + (tile.rows.begin - data->local.begin) * data->row_bytes;
+    const skel_shape shape = data->shape;
+    for (int64_t j = tile.cols.begin, run; j < tile.cols.end;
+         j += run) { /* a cube's come layer by layer */
+        run = skel_lesser(tile.cols.end - j, shape.cols - j % shape.cols);
+        const int64_t cell = j % shape.cols * shape.layers + j / shape.cols;
+        for (int64_t i = 0; i < height; i++)
+            skel_copy_column(to + i * data->row_bytes + cell * size, shape.layers * size,
+                             from + (i + (j - tile.cols.begin) * pitch) * size, pitch * size,
+                             (size_t)size, run);
+    }
     return true;
 }
 
@@ -99,9 +106,9 @@ static bool read_by_columns(const open_npy *npy, char *cells) {
     char *buffer = skel_allocate((size_t)capacity, data->type.size);
     bool ok = true;
     for (int64_t i = data->local.begin; ok && i < data->local.end; i += height)
-        for (int64_t j = 0; ok && j < data->shape.cols; j += width) {
+        for (int64_t j = 0; ok && j < data->row_cells; j += width) {
             const skel_rect tile = {{{i, skel_lesser(i + height, data->local.end)},
-                                     {j, skel_lesser(j + width, data->shape.cols)}}};
+                                     {j, skel_lesser(j + width, data->row_cells)}}};
             ok = read_tile(npy, tile, in_full, buffer, cells);
         }
     free(buffer);
@@ -119,12 +126,12 @@ static void reverse_each(char *bytes, size_t total, size_t each) {
 
 static bool read_rows(const open_npy *npy, const skel_npy_header *header) {
     skel_data *data = npy->data;
-    const int64_t count = skel_length(data->local) * data->shape.cols;
+    const int64_t count = skel_length(data->local) * data->row_cells;
     if (count == 0) return true;
     char *cells = skel_data_host_rows(data, data->local, SKEL_OVERWRITE);
-    const bool ok = header->fortran_order && data->shape.cols > 1
+    const bool ok = header->fortran_order && data->row_cells > 1
                         ? read_by_columns(npy, cells)
-                        : read_elements(npy, data->local.begin * data->shape.cols, cells, count);
+                        : read_elements(npy, data->local.begin * data->row_cells, cells, count);
     if (header->swapped) /* a type's alignment is the size of each number in it */
         reverse_each(cells, (size_t)count * data->type.size, data->type.alignment);
     for (int64_t k = 0; data->type.kind == SKEL_BOOL && k < count; k++)

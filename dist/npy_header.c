@@ -46,7 +46,8 @@ char *skel_npy_format(const skel_type *type, skel_shape shape, size_t *size) {
     fputs("{'descr': ", text);
     write_type(text, type);
     fprintf(text, ", 'fortran_order': False, 'shape': (%ld,", shape.rows);
-    if (shape.dims == 2) fprintf(text, " %ld", shape.cols);
+    if (shape.dims > 1) fprintf(text, " %ld", shape.cols);
+    if (shape.dims > 2) fprintf(text, ", %ld", shape.layers);
     fputs("), }", text);
     while ((ftell(text) + 1) % DATA_ALIGNMENT) fputc(' ', text);
     fputc('\n', text);
@@ -84,7 +85,7 @@ static char *cut_item(char **cursor, char stop) {
 }
 
 static bool parse_shape(const char *text, skel_shape *shape) {
-    int64_t sizes[2] = {0, 1};
+    int64_t sizes[3] = {0, 1, 1};
     int dims = 0;
     const char *c = text + (*text == '(');
     while (isdigit((unsigned char)*c)) {
@@ -92,17 +93,17 @@ static bool parse_shape(const char *text, skel_shape *shape) {
         errno = 0;
         const int64_t size = strtol(c, &end, 10);
         if (errno) break;
-        if (dims < 2) sizes[dims] = size;
+        if (dims < 3) sizes[dims] = size;
         dims++;
         c = end + (*end == 'L'); /* Python 2 wrote long integers so */
         c += *c == ',';
     }
     if (*text != '(' || strcmp(c, ")") != 0)
         return skel_refuse("its header has the bad shape %.60s", text);
-    if (dims < 1 || dims > 2)
-        return skel_refuse("it has %d dimensions, %.60s, but only 1 or 2 can be loaded", dims,
+    if (dims < 1 || dims > 3)
+        return skel_refuse("it has %d dimensions, %.60s, but only 1, 2 or 3 can be loaded", dims,
                            text);
-    *shape = (skel_shape){dims, sizes[0], sizes[1]};
+    *shape = (skel_shape){dims, sizes[0], sizes[1], sizes[2]};
     return true;
 }
 

@@ -36,7 +36,7 @@ static bool has_room_for_array(const skel_data *data, const skel_share *share) {
 
 static void cut_into_shares(skel_data *data) {
     const skel_devices *devices = data->team->devices;
-    const int64_t granule = data->split.granule;
+    const int64_t granule = data->split.is_in_blocks ? 1 : data->split.granule;
     const int64_t granules = skel_divide_up(skel_length(data->local), granule);
     const int64_t cpu_rows = llround(devices->cpu_share * (double)granules) * granule;
     const skel_range rest = {skel_lesser(data->local.begin + cpu_rows, data->local.end),
@@ -92,7 +92,7 @@ void skel_data_parts(const skel_data *data, bool host_only, skel_parts *parts) {
     const skel_range cpu_rows = {data->local.begin,
                                  shares ? data->shares->rows.begin : data->local.end};
     parts->at[0] = (skel_part){data->team->devices->host, cpu_rows};
-    parts->count = skel_length(cpu_rows) > 0 && data->shape.cols > 0;
+    parts->count = skel_length(cpu_rows) > 0 && data->row_cells > 0;
     for (int k = 0; k < shares; k++)
         if (data->shares[k].memory.bytes)
             parts->at[parts->count++] =

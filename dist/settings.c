@@ -42,6 +42,7 @@ static setting table[] = {
     {"SKEL_ISA", &skel_settings.isa, .choices = {"auto", "base", "avx2", "avx512"}},
     {"SKEL_GRAIN", &skel_settings.grain, .most = 1000000000, .fallback = DEFAULT_GRAIN},
     {"SKEL_BUDGET", &skel_settings.budget, .least = 1, .most = (int64_t)1 << 50},
+    {"SKEL_LAYOUT", &skel_settings.layout, .choices = {"auto", "rows", "blocks"}},
     {"SKEL_DEPTH", &skel_settings.depth, .least = 1, .most = 1024},
     {"SKEL_TILE_ROWS", &skel_settings.tile_rows, .least = 1, .most = 1 << 16},
     {"SKEL_TILE_COLS", &skel_settings.tile_cols, .least = 1, .most = 1 << 24},

@@ -13,13 +13,14 @@ enum {
     SKEL_GPU_MEMORY_SHARED,
     SKEL_GPU_MEMORY_GLOBAL
 };
+enum { SKEL_LAYOUT_AUTO, SKEL_LAYOUT_ROWS, SKEL_LAYOUT_BLOCKS };
 enum { SKEL_SETTING_BYTES = 1024 };
 
 typedef struct {
     int64_t backend, threads;
     int64_t isa;   /* 1 + the widest instruction set allowed */
     int64_t grain; /* nanoseconds of work that justify another thread; 0 always threads */
-    int64_t depth, tile_rows, tile_cols;
+    int64_t layout, depth, tile_rows, tile_cols;
     int64_t budget; /* bytes of working memory per device */
     int64_t show_plan, quiet;
     int64_t profile, debug, trace_events;

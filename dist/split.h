@@ -10,6 +10,9 @@ typedef struct {
     int64_t granule; /* a rank's rows are cut among its devices at multiples of this */
     int64_t unit;    /* every cut must be at a multiple of this */
     int64_t age;     /* higher if made later; splits of one team, length and age are equal */
+
+    /* In blocks, the bounds say where the rows will return to. */
+    bool wants_blocks, is_in_blocks;
 } skel_split;
 
 /* All of these are for skel_split_free, and all ranks must make them in the same order. */

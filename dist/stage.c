@@ -6,17 +6,17 @@
 enum { LARGEST_RADIUS = 1 << 28 };
 
 void skel_stage_add_input(skel_stage *stage, const skel_type *type, const char *name,
-                          int64_t row_radius, int64_t col_radius) {
-    if (row_radius > LARGEST_RADIUS || col_radius > LARGEST_RADIUS)
-        skel_fail("the radius of %s, %ld, is above the limit of 2^28", stage->name,
-                  skel_greater(row_radius, col_radius));
+                          const int64_t radius[SKEL_BRICK_AXES]) {
     skel_input *input = &stage->input[stage->input_count++];
     input->type = type;
     input->name = name;
-    input->radius[SKEL_ROWS] = row_radius;
-    input->radius[SKEL_COLS] = col_radius;
-    for (int axis = 0; axis < SKEL_AXES; axis++)
-        stage->radius[axis] = skel_greater(stage->radius[axis], input->radius[axis]);
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+        if (radius[axis] > LARGEST_RADIUS)
+            skel_fail("the radius of %s, %ld, is above the limit of 2^28", stage->name,
+                      radius[axis]);
+        input->radius[axis] = radius[axis];
+        stage->radius[axis] = skel_greater(stage->radius[axis], radius[axis]);
+    }
 }
 
 void skel_stage_outline(skel_stage *stage, const skel_fn_info *function) {
@@ -28,9 +28,11 @@ void skel_stage_outline(skel_stage *stage, const skel_fn_info *function) {
         switch (arg->role) {
         case SKEL_ARG_IN:
         case SKEL_ARG_AROUND:
-            skel_stage_add_input(stage, &arg->type, arg->name, arg->row_radius, arg->col_radius);
+            skel_stage_add_input(stage, &arg->type, arg->name,
+                                 (int64_t[]){arg->row_radius, arg->col_radius, arg->plane_radius});
             break;
         case SKEL_ARG_OUT: stage->output[stage->output_count++] = &arg->type; break;
+        case SKEL_ARG_PLANE: stage->has_plane_index = true; break;
         case SKEL_ARG_ROW: stage->has_grid_index = true; break;
         case SKEL_ARG_RANDOM:
         case SKEL_ARG_FLAT_INDEX: stage->has_flat_index = true; break;

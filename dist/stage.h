@@ -25,9 +25,13 @@ typedef struct {
     const skel_type *type;
     const char *name;
     int source; /* its position among the containers of the call */
-    int64_t radius[SKEL_AXES];
-    skel_side side[SKEL_AXES][2]; /* set if either radius is not 0 */
+    int64_t radius[SKEL_BRICK_AXES];
+    skel_side side[SKEL_BRICK_AXES][2]; /* set if any radius is not 0 */
 } skel_input;
+
+/* The cells that a stage computes: those whose indices have an even sum are red. For the others,
+   its results are its first inputs. */
+typedef enum { SKEL_ALL_CELLS, SKEL_RED, SKEL_BLACK } skel_colour;
 
 struct skel_stage {
     const skel_fn *fn;
@@ -37,8 +41,10 @@ struct skel_stage {
     bool has_grid_index, has_flat_index; /* `random` counts as the latter */
     bool uses_rows, uses_cols;           /* of containers that are bound to it */
     bool is_single;                      /* it has working memory or writes a row */
+    bool has_plane_index, is_on_cube;
+    skel_colour colour;
     const skel_arg *work;
-    int64_t radius[SKEL_AXES]; /* the largest of its inputs' */
+    int64_t radius[SKEL_BRICK_AXES]; /* the largest of its inputs' */
     const skel_type *output[SKEL_MAX_FIELDS];
     skel_input input[SKEL_MAX_FIELDS];
     const skel_arg *whole[SKEL_MAX_WHOLES];
@@ -57,7 +63,7 @@ int64_t skel_work_bytes(const skel_stage *stage);
 void skel_stage_outline(skel_stage *stage, const skel_fn_info *function);
 
 void skel_stage_add_input(skel_stage *stage, const skel_type *type, const char *name,
-                          int64_t row_radius, int64_t col_radius);
+                          const int64_t radius[SKEL_BRICK_AXES]);
 
 /* Per cell, over all its results. */
 static inline size_t skel_result_bytes(const skel_stage *stage) {
@@ -66,8 +72,8 @@ static inline size_t skel_result_bytes(const skel_stage *stage) {
     return bytes;
 }
 
-static inline bool skel_reads_neighbours(const int64_t radius[SKEL_AXES]) {
-    return radius[SKEL_ROWS] > 0 || radius[SKEL_COLS] > 0;
+static inline bool skel_reads_neighbours(const int64_t radius[SKEL_BRICK_AXES]) {
+    return (radius[SKEL_ROWS] | radius[SKEL_COLS] | radius[SKEL_PLANES]) != 0;
 }
 
 #endif

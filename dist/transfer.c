@@ -1,6 +1,7 @@
 /* Moving a container's elements between ranks: to and from rank 0, and one by one. */
 #include "dist/data.h"
 
+#include "dist/blocks.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,9 +38,38 @@ void skel_data_gather(skel_data *data, skel_range rows, void *buffer) {
     move_rows(data, rows, buffer, true);
 }
 
-void skel_data_get(skel_data *data, int64_t row, int64_t col, void *element) {
+/* Returns the rank that has the element, and says where. */
+static int locate(const skel_data *data, int64_t index, int64_t *row, int64_t *col) {
+    *row = index / skel_row_cells(data->shape);
+    *col = index % skel_row_cells(data->shape);
+    if (!data->split.is_in_blocks) return skel_owner_of_row(data, *row);
+    const skel_blocking blocking = skel_blocking_for(data->shape, data->team->ranks);
+    skel_brick cell;
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        cell.along[axis] =
+            skel_shifted((skel_range){0, 1}, index / skel_pitch_along(blocking.all, axis) %
+                                                 blocking.all.along[axis].end);
+    for (int rank = 0;; rank++) {
+        skel_brick block = skel_block_of(&blocking, rank);
+        if (!skel_covers(block.planes, cell.planes) || !skel_covers(block.rows, cell.rows) ||
+            !skel_covers(block.cols, cell.cols))
+            continue;
+        block.along[skel_split_axis(data->shape)] = (skel_range){*row, *row + 1};
+        *col = skel_offset_in(block, cell);
+        return rank;
+    }
+}
+
+void skel_data_get(skel_data *data, int64_t index, void *element) {
     const skel_team *team = data->team;
-    const int owner = skel_owner_of_row(data, row);
+    int64_t row, col;
+    const int owner = locate(data, index, &row, &col);
     if (owner == team->rank) skel_data_read_element(data, row, col, element);
     team->transport->broadcast(team->comm, element, data->type.size, owner);
+}
+
+void skel_data_set(skel_data *data, int64_t index, const void *element) {
+    int64_t row, col;
+    if (locate(data, index, &row, &col) == data->team->rank)
+        skel_data_write_element(data, row, col, element);
 }

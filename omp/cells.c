@@ -19,7 +19,8 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
     const int64_t width = job->grid_cols;
     skel_block block;
     block.global_cols = width;
-    block.step = 0;
+    block.step = job->step;
+    block.plane = block.global_rows = 0;
     block.work = work;
     block.ends = NULL;
     block.streams = evaluator->streams;
@@ -34,6 +35,12 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
             block.col = cells.begin % width;
             if (block.col == 0) block.rows = skel_greater(block.cols / width, 1);
             block.cols = skel_lesser(block.cols, width - block.col);
+        }
+        if (stage->uses_row_and_col && stage->is_on_cube) {
+            block.global_rows = job->plane_rows;
+            block.plane = block.row / job->plane_rows;
+            block.row %= job->plane_rows;
+            block.rows = skel_lesser(block.rows, job->plane_rows - block.row);
         }
         for (int k = 0; k < stage->input_count; k++) {
             block.in[k] =

@@ -6,6 +6,7 @@ skel_device skel_cpu = {
     .is_reached_by_mpi = true,
     .fill = skel_cpu_fill,
     .copy = skel_cpu_copy,
+    .copy_brick = skel_cpu_copy_brick,
     .map = skel_cpu_map,
     .fold = skel_cpu_fold,
     .choose_depth = skel_cpu_choose_depth,

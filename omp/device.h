@@ -16,7 +16,8 @@ int64_t skel_cpu_choose_depth(skel_device *device, const skel_pass *pass);
 int64_t skel_cpu_probe_block(skel_device *device, const skel_pass *pass);
 void skel_cpu_fold_rows(skel_device *device, const skel_tree *tree, const char *values,
                         int64_t rows, int64_t cols, char *results);
-void skel_cpu_sweep(skel_device *device, const skel_pass *pass, skel_rect region);
+void skel_cpu_sweep(skel_device *device, const skel_pass *pass, skel_brick region);
+void skel_cpu_copy_brick(skel_device *device, const skel_brick_copy *job);
 void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op,
                          bool each_row);
 void skel_cpu_fold_ragged(skel_device *device, const skel_op *op, const char *values,

@@ -199,3 +199,37 @@ void skel_cpu_fill(skel_device *device SKEL_UNUSED, char *cells, int64_t count, 
 void skel_cpu_copy(skel_device *device SKEL_UNUSED, char *to, const char *from, size_t bytes) {
     run_transfer((transfer){.to = to, .from = from, .count = (int64_t)bytes, .size = 1}, copy_task);
 }
+
+typedef struct {
+    const skel_brick_copy *job;
+    int64_t task_count;
+} brick_copying;
+
+static void copy_brick_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
+    const brick_copying *c = context;
+    const skel_brick_copy *job = c->job;
+    const int64_t size = (int64_t)job->size, rows = job->extent[SKEL_ROWS];
+    for (skel_range rest =
+             skel_slice((skel_range){0, job->extent[SKEL_PLANES] * rows}, task, c->task_count, 1);
+         rest.begin < rest.end;) {
+        const int64_t plane = rest.begin / rows, row = rest.begin % rows,
+                      count = skel_lesser(skel_length(rest), rows - row);
+        skel_copy_column(
+            job->to + (plane * job->to_pitch[SKEL_PLANES] + row * job->to_pitch[SKEL_ROWS]) * size,
+            job->to_pitch[SKEL_ROWS] * size,
+            job->from +
+                (plane * job->from_pitch[SKEL_PLANES] + row * job->from_pitch[SKEL_ROWS]) * size,
+            job->from_pitch[SKEL_ROWS] * size, (size_t)(job->extent[SKEL_COLS] * size), count);
+        rest.begin += count;
+    }
+}
+
+void skel_cpu_copy_brick(skel_device *device SKEL_UNUSED, const skel_brick_copy *job) {
+    const int64_t bytes = job->extent[SKEL_PLANES] * job->extent[SKEL_ROWS] *
+                          job->extent[SKEL_COLS] * (int64_t)job->size;
+    brick_copying c = {job, 0};
+    const skel_tasks tasks =
+        skel_tasks_for((skel_work){(uintptr_t)copy_brick_task, (double)bytes}, copy_brick_task, &c);
+    c.task_count = tasks.count;
+    skel_run_tasks(&tasks);
+}

@@ -11,9 +11,15 @@ static void call_per_cell(const skel_block *block) {
     const skel_stage *stage = block->bound;
     skel_callback *const callback = stage->fn->pointer.callback;
     void *const context = stage->fn->pointer.context;
+    const int64_t *radius = stage->radius;
+    const bool is_in_cube = stage->is_on_cube;
     skel_cell cell = {.step = block->step,
-                      .row_radius = stage->radius[SKEL_ROWS],
-                      .col_radius = stage->radius[SKEL_COLS]};
+                      .row_radius = radius[is_in_cube ? SKEL_PLANES : SKEL_ROWS],
+                      .col_radius = radius[is_in_cube ? SKEL_ROWS : SKEL_COLS],
+                      .layer_radius = radius[SKEL_COLS],
+                      .is_in_cube = is_in_cube,
+                      .in_planes = block->in_planes};
+    int64_t *const last_index = is_in_cube ? &cell.layer : &cell.col;
     for (int64_t i = 0; i < block->rows; i++) {
         for (int k = 0; k < stage->input_count; k++) {
             cell.in_size[k] = stage->input[k].type->size;
@@ -26,10 +32,11 @@ static void call_per_cell(const skel_block *block) {
             cell.out[k] =
                 (char *)block->out[k] + i * block->out_pitch[k] * (int64_t)cell.out_size[k];
         }
-        cell.row = block->row + i;
+        cell.row = is_in_cube ? block->plane : block->row + i;
+        cell.col = block->row + i;
         for (int64_t j = 0, cols = block->cols, first = block->col; j < cols; j++) {
             cell.offset = j;
-            cell.col = first + j;
+            *last_index = first + j;
             callback(&cell, context);
         }
     }
@@ -87,6 +94,17 @@ void skel_store_bytes(char *to, const char *from, size_t bytes, bool streams) {
 void skel_fail_reach(int64_t di, int64_t dj, int64_t row_radius, int64_t col_radius) {
     skel_fail("the function reads the neighbour at (%ld, %ld), beyond its radius of (%ld, %ld)", di,
               dj, row_radius, col_radius);
+}
+
+void skel_fail_reach_3d(const int64_t offset[3], const int64_t radius[3]) {
+    skel_fail(
+        "the function reads the neighbour at (%ld, %ld, %ld), beyond its radius of (%ld, %ld, %ld)",
+        offset[0], offset[1], offset[2], radius[0], radius[1], radius[2]);
+}
+
+void skel_fail_axes(int offsets) {
+    skel_fail("the function gives skel_near %d offsets, but the container is %s cube", offsets,
+              offsets == 2 ? "a" : "not a");
 }
 
 void skel_fail_field(const char *side, int k, size_t asked, size_t actual) {

@@ -1,6 +1,7 @@
 #include "omp/plan.h"
 
 #include "dist/settings.h"
+#include "omp/cube.h"
 #include "omp/device.h"
 #include "omp/machine.h"
 #include "omp/probe.h"
@@ -136,8 +137,9 @@ static int64_t skew_per_step(const skel_plan *plan) {
 /* With k steps a pass, a step costs overhead / k for the pass and overlap * k for cells that are
    computed in two tiles. The buffers should also stay in the L2 cache. */
 int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *pass) {
+    if (skel_is_on_cube(pass)) return skel_cube_depth(pass);
     skel_plan plan;
-    choose_tiles(&plan, pass, pass->own, skel_lesser(pass->steps, 32));
+    choose_tiles(&plan, pass, pass->own.rect, skel_lesser(pass->steps, 32));
     const int64_t tile[SKEL_AXES] = {
         largest_slice(pass->own.rows, plan.bands, 1),
         largest_slice(pass->own.cols, plan.strips, plan.strip_granule)};
@@ -146,7 +148,7 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
         if (plan.goes_on[axis] || tile[axis] < pass->extent[axis])
             overlap += (double)pass->reach[axis] / (double)tile[axis];
     const double overhead =
-        MEMORY_PASS_STEPS + PASS_START_CELLS * plan.threads / (double)skel_area(pass->own);
+        MEMORY_PASS_STEPS + PASS_START_CELLS * plan.threads / (double)skel_area(pass->own.rect);
     double depth = fmin(sqrt(overhead / overlap / pass->stage_count), DEEPEST);
     depth = fmin(depth, 1 / overlap); /* however dear a pass, never more than twice the work */
     if (!plan.resident) {
@@ -250,9 +252,13 @@ static void plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) 
                    skel_say_bytes((double)plan->scratch_bytes).text);
 }
 
-void skel_cpu_sweep(skel_device *device SKEL_UNUSED, const skel_pass *pass, skel_rect region) {
+void skel_cpu_sweep(skel_device *device SKEL_UNUSED, const skel_pass *pass, skel_brick region) {
+    if (skel_is_on_cube(pass)) {
+        skel_cube_sweep(pass, region);
+        return;
+    }
     skel_plan plan;
-    plan_pass(&plan, pass, region);
+    plan_pass(&plan, pass, region.rect);
     skel_run_tasks(&(skel_tasks){plan.work, plan.threads, plan.strips * plan.bands,
                                  plan.scratch_bytes, skel_wavefront_run, &plan});
 }

@@ -24,7 +24,7 @@ static skel_window open_source(const wavefront *w, const skel_input *input, int 
     const skel_field *field = &pass->source[input->source];
     const skel_rect needed = skel_around(rect, input->radius);
     if (is_within(field->piece[SKEL_OWN].rect, needed))
-        return skel_window_on(&field->piece[SKEL_OWN], input->type);
+        return skel_window_on(&field->piece[SKEL_OWN], input->type, 0);
 
     const int64_t size = (int64_t)input->type->size;
     const int64_t left = rect.cols.begin - skel_in_lines(input->radius[SKEL_COLS], size);
@@ -34,9 +34,9 @@ static skel_window open_source(const wavefront *w, const skel_input *input, int 
                               skel_pitch_for(needed.cols.end - left, size),
                               size,
                               false};
-    const skel_setting setting = {
-        pass, w->setting.step, {pass->wraps[SKEL_ROWS], pass->wraps[SKEL_COLS]}};
-    skel_window_gather(pass, field, skel_without_ghosts(&setting, needed), &copy);
+    const skel_setting setting = {pass, w->setting.step,
+                                  .goes_on = {pass->wraps[SKEL_ROWS], pass->wraps[SKEL_COLS]}};
+    skel_window_gather(&setting, field, skel_without_ghosts(&setting, needed), &copy);
     skel_window_fill_ghosts(&setting, input, needed, &copy);
     return copy;
 }
@@ -161,11 +161,12 @@ void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
     w.tile.cols =
         skel_slice(plan->region.cols, tile % plan->strips, plan->strips, plan->strip_granule);
     if (skel_area(w.tile) == 0) return;
-    w.setting = (skel_setting){pass, 0, {plan->goes_on[SKEL_ROWS], plan->goes_on[SKEL_COLS]}};
+    w.setting =
+        (skel_setting){pass, .goes_on = {plan->goes_on[SKEL_ROWS], plan->goes_on[SKEL_COLS]}};
     const skel_stage *last = &pass->stages[pass->stage_count - 1];
     for (int k = 0; k < last->output_count; k++)
-        w.result[k] = skel_window_on(
-            &(skel_piece){pass->own, pass->out[k], skel_length(pass->own.cols)}, last->output[k]);
+        w.result[k] = skel_window_on((skel_piece[]){skel_piece_of(pass->own, pass->out[k])},
+                                     last->output[k], 0);
 
     w.result->streams = plan->streams;
     const bool polls = pass->poll && worker.thread == 0;

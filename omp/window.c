@@ -1,6 +1,7 @@
 #include "omp/window.h"
 
 #include "dist/border.h"
+#include "omp/colours.h"
 #include <string.h>
 
 static void compute_block(const skel_setting *setting, const skel_kernel *kernel, skel_rect rect,
@@ -13,10 +14,15 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
     block.row = index[SKEL_ROWS];
     block.col = index[SKEL_COLS];
     block.global_cols = setting->pass->extent[SKEL_COLS];
+    block.global_rows = setting->pass->extent[SKEL_ROWS];
+    block.plane = setting->pass->wraps[SKEL_PLANES]
+                      ? skel_wrapped(setting->plane, setting->pass->extent[SKEL_PLANES])
+                      : setting->plane;
     block.step = setting->step;
     for (int k = 0; k < stage->input_count; k++) {
         block.in[k] = skel_window_at(&in[k], rect.rows.begin, rect.cols.begin);
         block.in_pitch[k] = in[k].pitch;
+        if (setting->plane_tables) block.in_planes[k] = setting->plane_tables[k];
     }
     block.streams = out->streams;
     block.may_repeat = true;
@@ -24,7 +30,10 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
         block.out[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
         block.out_pitch[k] = out[k].pitch;
     }
-    skel_kernel_run(kernel, &block);
+    if (stage->colour)
+        skel_kernel_run_coloured(kernel, &block);
+    else
+        skel_kernel_run(kernel, &block);
 }
 
 /* The start of `range` up to where its wrapped index jumps. `*index` is that of its first cell. */
@@ -68,26 +77,31 @@ void skel_window_compute(const skel_setting *setting, const skel_kernel *kernel,
 
 /* The piece that holds a virtual cell, or its image; `at` becomes the index within that piece. */
 static const skel_piece *piece_with(const skel_pass *pass, const skel_field *field,
-                                    int64_t at[SKEL_AXES]) {
-    const int split = pass->split_axis, other = SKEL_AXES - 1 - split;
-    at[other] = skel_wrapped(at[other], pass->extent[other]);
-    for (const skel_piece *piece = field->piece; piece < field->piece + SKEL_PIECES; piece++)
-        if (skel_has(piece->rect.along[split], at[split])) return piece;
-    at[split] = skel_wrapped(at[split], pass->extent[split]);
-    return &field->piece[SKEL_OWN];
+                                    int64_t at[SKEL_BRICK_AXES]) {
+    const skel_piece *piece = field->piece;
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        if (skel_length(piece->brick.along[axis]) == pass->extent[axis])
+            at[axis] = skel_wrapped(at[axis], pass->extent[axis]);
+    while (!skel_has(piece->brick.rows, at[SKEL_ROWS]) ||
+           !skel_has(piece->brick.cols, at[SKEL_COLS]) ||
+           !skel_has(piece->brick.planes, at[SKEL_PLANES]))
+        piece++;
+    return piece;
 }
 
-void skel_window_gather(const skel_pass *pass, const skel_field *field, skel_rect rect,
+void skel_window_gather(const skel_setting *setting, const skel_field *field, skel_rect rect,
                         const skel_window *to) {
     const int64_t size = to->size;
     for (int64_t i = rect.rows.begin, rows = 0; i < rect.rows.end; i += rows)
         for (int64_t j = rect.cols.begin, cols; j < rect.cols.end; j += cols) {
-            int64_t at[SKEL_AXES] = {i, j};
-            const skel_piece *piece = piece_with(pass, field, at);
+            int64_t at[SKEL_BRICK_AXES] = {i, j, setting->plane};
+            const skel_piece *piece = piece_with(setting->pass, field, at);
             rows = skel_lesser(rect.rows.end - i, piece->rect.rows.end - at[SKEL_ROWS]);
             cols = skel_lesser(rect.cols.end - j, piece->rect.cols.end - at[SKEL_COLS]);
-            const int64_t first = (at[SKEL_ROWS] - piece->rect.rows.begin) * piece->pitch +
-                                  at[SKEL_COLS] - piece->rect.cols.begin;
+            const int64_t first =
+                (at[SKEL_PLANES] - piece->brick.planes.begin) * skel_area(piece->rect) +
+                (at[SKEL_ROWS] - piece->rect.rows.begin) * piece->pitch + at[SKEL_COLS] -
+                piece->rect.cols.begin;
             skel_copy_column(skel_window_at(to, i, j), to->pitch * size,
                              piece->cells + first * size, piece->pitch * size,
                              (size_t)(cols * size), rows);
@@ -123,19 +137,14 @@ static void fill_ghost_column(const skel_setting *setting, const skel_input *inp
         skel_copy_column(to, pitch, side->constant, 0, (size_t)window->size, skel_length(rows));
 }
 
-static void fill_ghost_row(const skel_setting *setting, const skel_input *input, int64_t row,
-                           skel_range cols, const skel_window *window) {
+/* Fills a row with a side's values for the row `image`. */
+static void fill_from_side(const skel_setting *setting, const skel_input *input,
+                           const skel_side *side, int64_t row, int64_t image, skel_range cols,
+                           const skel_window *window) {
     const skel_pass *pass = setting->pass;
-    const int64_t image = resolved(setting, input, SKEL_ROWS, row);
-    const skel_side *side = &input->side[SKEL_ROWS][image < 0 ? SKEL_LOW : SKEL_HIGH];
-    char *to = skel_window_at(window, row, cols.begin);
-    if (image >= 0 && image < pass->extent[SKEL_ROWS]) {
-        memcpy(to, skel_window_at(window, image, cols.begin),
-               (size_t)(skel_length(cols) * window->size));
-        return;
-    }
     if (!side->function) {
-        skel_repeat(to, side->constant, (size_t)window->size, skel_length(cols));
+        skel_repeat(skel_window_at(window, row, cols.begin), side->constant, (size_t)window->size,
+                    skel_length(cols));
         return;
     }
     const skel_range plain = pass->wraps[SKEL_COLS]
@@ -150,6 +159,17 @@ static void fill_ghost_row(const skel_setting *setting, const skel_input *input,
     }
 }
 
+static void fill_ghost_row(const skel_setting *setting, const skel_input *input, int64_t row,
+                           skel_range cols, const skel_window *window) {
+    const int64_t image = resolved(setting, input, SKEL_ROWS, row);
+    if (image >= 0 && image < setting->pass->extent[SKEL_ROWS])
+        memcpy(skel_window_at(window, row, cols.begin), skel_window_at(window, image, cols.begin),
+               (size_t)(skel_length(cols) * window->size));
+    else
+        fill_from_side(setting, input, &input->side[SKEL_ROWS][image < 0 ? SKEL_LOW : SKEL_HIGH],
+                       row, image, cols, window);
+}
+
 void skel_window_fill_ghosts(const skel_setting *setting, const skel_input *input, skel_rect rect,
                              const skel_window *window) {
     const skel_rect real = skel_without_ghosts(setting, rect);
@@ -161,4 +181,14 @@ void skel_window_fill_ghosts(const skel_setting *setting, const skel_input *inpu
         fill_ghost_row(setting, input, row, rect.cols, window);
     for (int64_t row = real.rows.end; row < rect.rows.end; row++)
         fill_ghost_row(setting, input, row, rect.cols, window);
+}
+
+void skel_window_fill_plane(const skel_setting *setting, const skel_input *input, skel_rect rect,
+                            const skel_window *window) {
+    const skel_side *side = &input->side[SKEL_PLANES][setting->plane < 0 ? SKEL_LOW : SKEL_HIGH];
+    for (int64_t row = rect.rows.begin; row < rect.rows.end; row++)
+        fill_from_side(setting, input, side, row,
+                       setting->pass->wraps[SKEL_ROWS] ? row
+                                                       : resolved(setting, input, SKEL_ROWS, row),
+                       rect.cols, window);
 }

@@ -15,9 +15,13 @@ static inline char *skel_window_at(const skel_window *window, int64_t row, int64
     return window->cells + ((row - window->row) * window->pitch + col - window->col) * window->size;
 }
 
-static inline skel_window skel_window_on(const skel_piece *piece, const skel_type *type) {
-    return (skel_window){(char *)piece->cells, piece->rect.rows.begin, piece->rect.cols.begin,
-                         piece->pitch,         (int64_t)type->size,    false};
+static inline skel_window skel_window_on(const skel_piece *piece, const skel_type *type,
+                                         int64_t plane) {
+    const int64_t size = (int64_t)type->size;
+    char *cells =
+        (char *)piece->cells + (plane - piece->brick.planes.begin) * skel_area(piece->rect) * size;
+    return (skel_window){cells, piece->rect.rows.begin, piece->rect.cols.begin, piece->pitch, size,
+                         false};
 }
 
 static inline skel_rect skel_around(skel_rect rect, const int64_t radius[SKEL_AXES]) {
@@ -32,6 +36,8 @@ typedef struct {
     /* Whether the window holds computed cells beyond the ends of an axis, as it may where the axis
        wraps. If not, the cells there are ghosts, to be filled from the border rules. */
     bool goes_on[SKEL_AXES];
+    int64_t plane;                      /* of a cube, */
+    const int64_t *const *plane_tables; /* and each input's skel_block.in_planes, or NULL */
 } skel_setting;
 
 /* The cells of `rect` that are not ghosts. */
@@ -48,12 +54,16 @@ void skel_window_compute(const skel_setting *setting, const skel_kernel *kernel,
                          const skel_window in[], const skel_window out[]);
 
 /* Copies `rect`, which has no ghosts, from a container and its halos. */
-void skel_window_gather(const skel_pass *pass, const skel_field *field, skel_rect rect,
+void skel_window_gather(const skel_setting *setting, const skel_field *field, skel_rect rect,
                         const skel_window *to);
 
 /* Fills the ghosts of `rect`, which reaches at most the input's radius beyond the grid and as far
    into it. Its other cells must be there. */
 void skel_window_fill_ghosts(const skel_setting *setting, const skel_input *input, skel_rect rect,
                              const skel_window *window);
+
+/* Fills `rect` of a plane beyond a side of the cube whose rule gives values. */
+void skel_window_fill_plane(const skel_setting *setting, const skel_input *input, skel_rect rect,
+                            const skel_window *window);
 
 #endif

@@ -85,7 +85,7 @@ static void fold_cols(const skel_fold_program *fold, const skel_parts *parts, sk
 
 /* A matrix without storage, which has the shape of a function's of_row and of_col arguments. */
 static skel_data all_pairs(const skel_fn *fn) {
-    skel_data pairs = {.alive = true, .shape = {2, -1, -1}};
+    skel_data pairs = {.alive = true, .shape = {2, -1, -1, 1}};
     skel_stage stage;
     skel_stage_outline(&stage, fn->form == SKEL_FN_MACRO ? fn->info : NULL);
     for (int k = stage.whole_count - 1; k >= 0; k--) {
@@ -97,6 +97,7 @@ static skel_data all_pairs(const skel_fn *fn) {
         *(role == SKEL_ARG_OF_COL ? &pairs.shape.cols : &pairs.shape.rows) =
             fn->whole[k]->shape.rows;
         pairs.team = fn->whole[k]->team;
+        pairs.row_cells = pairs.shape.cols;
     }
     if (pairs.shape.rows < 0 || pairs.shape.cols < 0)
         skel_fail("a matrix is needed as an input, unless the function has both of_row and of_col "
@@ -119,7 +120,8 @@ void skel_fold_along_at(const skel_site *site, bool each_row, skel_data *out, sk
     }
     skel_program_add_inputs(program, SKEL_INPUT_LIST(call));
     const skel_shape shape = program->model->shape;
-    if (shape.dims != 2) skel_fail("the input must be a matrix, not an array");
+    if (shape.dims != 2)
+        skel_fail("the input must be a matrix, not %s", shape.dims == 1 ? "an array" : "a cube");
     skel_fold_program_finish(&fold, &call->fn, op, &out->type);
     skel_check_same_team(out, program->model);
     if (out->shape.rows != (each_row ? shape.rows : shape.cols))

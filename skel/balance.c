@@ -1,5 +1,6 @@
 /* The public calls on splits. */
 #include "dist/move.h"
+#include "dist/shuffle.h"
 #include "skel/checks.h"
 #include "skel/elementwise.h"
 #include "skel/ready_made.h"
@@ -9,6 +10,7 @@
 
 static void resplit_at(skel_data *data, const int64_t *bounds, int64_t unit) {
     skel_split split = skel_split_at(data->team, data->shape.dims, bounds, unit);
+    split.wants_blocks = data->split.wants_blocks;
     skel_data_resplit(data, &split);
     skel_split_free(&split);
 }
@@ -27,7 +29,7 @@ skel_data *skel_array_of_shares_at(const skel_site *site, skel_type type, int64_
         skel_fail("%s", skel_last_error());
     skel_split split = skel_split_by_shares(team, local_count);
     skel_data *data =
-        skel_data_new(team, type, (skel_shape){1, split.bounds[team->ranks], 1}, &split);
+        skel_data_new(team, type, skel_array_shape(split.bounds[team->ranks]), &split);
     skel_split_free(&split);
     if (!data) skel_fail("%s", skel_last_error());
     return data;
@@ -94,4 +96,14 @@ void skel_rebalance_by_at(const skel_site *site, skel_data *data, skel_data *wei
     else
         balance_evenly(data, data->split.unit);
     free(bounds);
+}
+
+void skel_distribute_at(const skel_site *site, skel_data *data, skel_distribution how) {
+    skel_enter(site);
+    skel_check_container(data, "the container", SKEL_MODIFY | SKEL_IN_ANY_LAYOUT);
+    if (how != SKEL_IN_ROWS && how != SKEL_IN_BLOCKS)
+        skel_fail("the distribution must be SKEL_IN_ROWS or SKEL_IN_BLOCKS");
+    data->split.age = ++data->team->splits_made;
+    data->split.wants_blocks = how == SKEL_IN_BLOCKS && data->shape.dims > 1;
+    skel_data_lay_out(data, data->split.wants_blocks && data->team->ranks > 1);
 }

@@ -2,7 +2,14 @@
 #include "dist/watch.h"
 #include "skel/program.h"
 
-static const char *const side_names[SKEL_AXES][2] = {{"top", "bottom"}, {"left", "right"}};
+static const char *const side_names[3][2] = {
+    {"top", "bottom"}, {"left", "right"}, {"front", "back"}};
+
+/* The axis of the grid that each pair of sides ends, by the container's dimensions. An axis that
+   the container lacks has a single cell. */
+static const int axis_of_sides[3][3] = {{SKEL_ROWS, SKEL_COLS, SKEL_PLANES},
+                                        {SKEL_ROWS, SKEL_COLS, SKEL_PLANES},
+                                        {SKEL_PLANES, SKEL_ROWS, SKEL_COLS}};
 
 static const skel_stage *border_stage(skel_program *program, const skel_fn *fn,
                                       const skel_type *type) {
@@ -38,14 +45,17 @@ static void set_side(skel_program *program, skel_side *side, const skel_border *
 /* Returns whether the axis wraps. */
 static bool set_axis(skel_program *program, skel_input *input, int axis,
                      const skel_border_choice *choice) {
-    skel_side *sides = input->side[axis];
-    const bool exists = axis == SKEL_COLS || program->model->shape.dims > 1;
+    const int dims = program->model->shape.dims;
+    skel_side *sides = input->side[axis_of_sides[dims - 1][axis]];
+    const bool exists = dims == 1 ? axis == 1 : axis < dims;
     for (int end = SKEL_LOW; end <= SKEL_HIGH; end++) {
         const skel_border *own = choice->side[axis][end];
         if (own->stray || choice->border->stray)
             skel_fail("a border cannot be a plain number; write skel_constant(number)");
         if (!exists && own->rule)
-            skel_fail("an array has no %s border, only a left and a right", side_names[axis][end]);
+            skel_fail(dims == 1 ? "an array has no %s border, only a left and a right"
+                                : "a matrix has no %s border; only a cube has",
+                      side_names[axis][end]);
         set_side(program, &sides[end], own->rule || !exists ? own : choice->border, input->type);
     }
     const bool low_wraps = sides[SKEL_LOW].rule == SKEL_BORDER_WRAP;
@@ -64,12 +74,14 @@ void skel_program_set_borders(skel_program *program, skel_border_choice all,
         for (int k = 0; k < stage->input_count; k++) {
             if (!skel_reads_neighbours(stage->input[k].radius)) continue;
             const skel_border_choice choice = of_input[k] ? SKEL_BORDER_CHOICE(of_input[k]) : all;
-            for (int axis = 0; axis < SKEL_AXES; axis++) {
+            for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+                bool *all_wrap =
+                    &program->wraps[axis_of_sides[program->model->shape.dims - 1][axis]];
                 const bool wraps = set_axis(program, &stage->input[k], axis, &choice);
-                if (!is_first && wraps != program->wraps[axis])
+                if (!is_first && wraps != *all_wrap)
                     skel_fail("the %s and %s borders wrap for some inputs but not for others",
                               side_names[axis][SKEL_LOW], side_names[axis][SKEL_HIGH]);
-                program->wraps[axis] = wraps;
+                *all_wrap = wraps;
             }
             is_first = false;
         }

@@ -1,17 +1,21 @@
 #include "skel/checks.h"
 
 #include "dist/element.h"
+#include "dist/shuffle.h"
 
 void skel_check_container(const skel_data *data, const char *role, skel_access access) {
     if (!data) skel_fail("%s is NULL", role);
     if (!data->alive) skel_fail("%s has been freed", role);
     if (data->naming) skel_fail("%s comes from skel_named, and can only be a whole argument", role);
-    if (data->team->is_farming && access && !(access & SKEL_LOCALLY))
+    const bool is_collective = access && !(access & SKEL_LOCALLY);
+    if (data->team->is_farming && is_collective)
         skel_fail("%s belongs to the team that called skel_farm; a task can only view it", role);
     if (data->views && access && (data->view_writes || access & SKEL_OVERWRITE))
         skel_fail("%s is still borrowed by skel_view_%s; call skel_view_end first", role,
                   data->view_writes ? "write" : "read");
     SKEL_NOTE(container, data, access);
+    if (data->split.is_in_blocks && is_collective && !(access & SKEL_IN_ANY_LAYOUT))
+        skel_data_lay_out((skel_data *)data, false);
 }
 
 void skel_check_alike(const skel_data *model, const skel_data *data) {
@@ -27,8 +31,8 @@ void skel_check_same_team(const skel_data *a, const skel_data *b) {
 
 void skel_check_array(const skel_data *data, const char *role) {
     if (data->shape.dims != 1)
-        skel_fail("%s must be an array, not a matrix of %s", role,
-                  skel_say_shape(data->shape).text);
+        skel_fail("%s must be an array, not a %s of %s", role,
+                  data->shape.dims == 2 ? "matrix" : "cube", skel_say_shape(data->shape).text);
 }
 
 void skel_check_element_type(const skel_type *type) {

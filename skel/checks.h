@@ -21,7 +21,7 @@ static inline void skel_keep_serving(void) {
 }
 
 /* The container must be alive and, for an access other than 0, not borrowed against it. `role`
-   names it in messages. */
+   names it in messages. For a collective access it is moved out of blocks, as skel_access says. */
 void skel_check_container(const skel_data *data, const char *role, skel_access access);
 
 /* skel_enter for a call on one container. */

@@ -50,5 +50,6 @@ uint64_t skel_checksum_at(const skel_site *site, skel_data *data) {
 
     uint64_t sum = (uint64_t)skel_team_reduce(data->team, (int64_t)total, SKEL_REDUCE_SUM);
     sum = skel_hash(skel_hash(sum, (uint64_t)shape.dims), (uint64_t)shape.rows);
-    return skel_hash(sum, (uint64_t)shape.cols);
+    sum = skel_hash(sum, (uint64_t)shape.cols);
+    return shape.dims == 3 ? skel_hash(sum, (uint64_t)shape.layers) : sum;
 }

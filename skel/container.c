@@ -17,7 +17,7 @@ static skel_data *or_fail(skel_data *data, bool fatal) {
 
 skel_data *skel_new_at(const skel_site *site, skel_type type, skel_shape shape, bool fatal) {
     skel_team *team = skel_enter(site);
-    if (shape.rows < 0 || shape.cols < 0)
+    if (shape.rows < 0 || shape.cols < 0 || shape.layers < 0)
         skel_fail("the size %s is negative", skel_say_shape(shape).text);
     skel_check_element_type(&type);
     SKEL_NOTE(layout, shape, &type);
@@ -33,7 +33,7 @@ skel_data *skel_like_at(const skel_site *site, skel_type type, skel_data *model)
 
 void skel_free_at(const skel_site *site, skel_data *data) {
     if (!data) return;
-    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE);
+    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE | SKEL_IN_ANY_LAYOUT);
     SKEL_NOTE(cell_bytes, 0);
     skel_data_free(data);
 }
@@ -48,13 +48,14 @@ skel_kind skel_kind_at(const skel_site *site, const skel_data *data) {
     return data->type.kind;
 }
 
-skel_range skel_local_rows_at(const skel_site *site, const skel_data *data) {
+skel_range skel_local_at(const skel_site *site, const skel_data *data, int axis) {
     query_with(site, data);
-    return data->local;
+    return axis < data->shape.dims ? data->brick.along[skel_grid_axis(data->shape, axis)]
+                                   : (skel_range){0, 1};
 }
 
 void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
-    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE);
+    SKEL_ENTER_WITH(site, data, SKEL_OVERWRITE | SKEL_IN_ANY_LAYOUT);
     skel_number room;
     const void *element = skel_convert(value, &data->type, &room, "the value");
     SKEL_NOTE(value, "value", &data->type, element);
@@ -63,12 +64,12 @@ void skel_fill_at(const skel_site *site, skel_data *data, skel_value value) {
 
 void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
     skel_enter(site);
-    skel_check_container(to, "the destination", SKEL_OVERWRITE);
-    skel_check_container(from, "the source", SKEL_READ);
+    skel_check_container(to, "the destination", SKEL_OVERWRITE | SKEL_IN_ANY_LAYOUT);
+    skel_check_container(from, "the source", SKEL_READ | SKEL_IN_ANY_LAYOUT);
     skel_check_alike(to, from);
     skel_check_type(to, &from->type, "the source");
     if (to == from) return;
-    skel_data_align((skel_data *[]){to, from}, 2);
+    skel_data_align_in((skel_data *[]){to, from}, 2, true);
     skel_parts parts;
     skel_data_parts(to, from->is_streamed, &parts);
     for (int k = parts.count - 1; k >= 0; k--)
@@ -78,37 +79,41 @@ void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
                                  (size_t)(skel_length(parts.at[k].rows) * to->row_bytes));
 }
 
-static void check_position(const skel_data *data, skel_position position) {
+static int64_t flat_index_of(const skel_data *data, skel_position position) {
+    static const char *const takes[] = {"an array takes one index",
+                                        "a matrix takes two indices, row and column",
+                                        "a cube takes three indices, row, column and layer"};
     for (int k = 0; k < position.dims; k++) SKEL_NOTE(number, "index", position.at[k]);
     SKEL_NOTE(cell_bytes, 0);
     const skel_shape shape = data->shape;
-    if (position.dims != shape.dims)
-        skel_fail(shape.dims == 1 ? "an array takes one index"
-                                  : "a matrix takes two indices, row and column");
-    const int64_t row = position.at[0], col = position.at[1];
-    if (row >= 0 && row < shape.rows && col >= 0 && col < shape.cols) return;
+    if (position.dims != shape.dims) skel_fail("%s", takes[shape.dims - 1]);
+    const int64_t row = position.at[0], col = position.at[1], layer = position.at[2];
+    if (row >= 0 && row < shape.rows && col >= 0 && col < shape.cols && layer >= 0 &&
+        layer < shape.layers)
+        return (row * shape.cols + col) * shape.layers + layer;
     skel_fail("the index %s is outside the shape %s",
-              (shape.dims == 1 ? skel_say("%ld", row) : skel_say("(%ld, %ld)", row, col)).text,
+              (shape.dims == 1   ? skel_say("%ld", row)
+               : shape.dims == 2 ? skel_say("(%ld, %ld)", row, col)
+                                 : skel_say("(%ld, %ld, %ld)", row, col, layer))
+                  .text,
               skel_say_shape(shape).text);
 }
 
 void *skel_get_at(const skel_site *site, skel_data *data, skel_type type, skel_position position,
                   void *element) {
-    SKEL_ENTER_WITH(site, data, SKEL_READ);
+    SKEL_ENTER_WITH(site, data, SKEL_READ | SKEL_IN_ANY_LAYOUT);
     skel_check_type(data, &type, "the type asked for");
-    check_position(data, position);
-    skel_data_get(data, position.at[0], position.at[1], element);
+    skel_data_get(data, flat_index_of(data, position), element);
     return element;
 }
 
 void skel_set_at(const skel_site *site, skel_data *data, skel_position position, skel_value value) {
-    SKEL_ENTER_WITH(site, data, SKEL_MODIFY);
-    check_position(data, position);
+    SKEL_ENTER_WITH(site, data, SKEL_MODIFY | SKEL_IN_ANY_LAYOUT);
+    const int64_t index = flat_index_of(data, position);
     skel_number room;
     const void *element = skel_convert(value, &data->type, &room, "the value");
     SKEL_NOTE(value, "value", &data->type, element);
-    if (skel_has(data->local, position.at[0]))
-        skel_data_write_element(data, position.at[0], position.at[1], element);
+    skel_data_set(data, index, element);
 }
 
 void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
@@ -144,7 +149,7 @@ static skel_range checked_rows(const skel_data *data, const int64_t *span, skel_
     SKEL_NOTE(number, "count", skel_length(rows));
     SKEL_NOTE(cell_bytes, skel_length(skel_overlap(rows, data->local)) * data->row_bytes);
     if (data->team->rank == 0)
-        skel_check_room(buffer, facts.capacity, skel_length(rows) * data->shape.cols,
+        skel_check_room(buffer, facts.capacity, skel_length(rows) * data->row_cells,
                         data->type.size, "the buffer");
     return rows;
 }

@@ -13,7 +13,7 @@ void skel_fill_with(skel_data *data, const void *element) {
     for (int k = parts.count - 1; k >= 0; k--)
         parts.at[k].device->fill(
             parts.at[k].device, skel_data_cells(data, parts.at[k], SKEL_OVERWRITE),
-            skel_length(parts.at[k].rows) * data->shape.cols, element, data->type.size);
+            skel_length(parts.at[k].rows) * data->row_cells, element, data->type.size);
 }
 
 static void map_job(void *context SKEL_UNUSED, skel_device *device, const skel_map_job *job) {
@@ -44,6 +44,10 @@ void skel_run_map(const skel_program *program) {
         }
     skel_parts parts;
     const bool streams = skel_program_parts(program, &parts);
+    if (program->model->split.is_in_blocks && program->stages->uses_index) {
+        skel_sweep_once(program); /* which knows where a block's cells are */
+        return;
+    }
     skel_program_replicate(program, &parts);
     skel_for_each_job(program, &parts, streams, map_job, NULL);
 }
@@ -57,7 +61,7 @@ void skel_map_at(const skel_site *site, skel_outputs outputs, const skel_mapping
     skel_enter(site);
     skel_program program;
     skel_program_begin(&program);
-    program.is_map = true;
+    program.is_map = program.takes_blocks = true;
     skel_program_set_outputs(&program, outputs);
     skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
     skel_program_set_function(&program, &call->fn, NULL);
@@ -94,6 +98,10 @@ void skel_run_fold(const skel_fold_program *fold, void *result) {
     }
     skel_parts parts;
     const bool streams = skel_program_parts(program, &parts);
+    if (model->split.is_in_blocks) {
+        skel_fold_blocks(fold, result);
+        return;
+    }
     skel_program_replicate(program, &parts);
     skel_tree tree = skel_tree_for(op, grid);
     const size_t bytes = skel_tree_bytes(&tree);
@@ -146,6 +154,7 @@ void skel_fold_at(const skel_site *site, void *result, skel_type type, skel_op o
     if (!result) skel_fail("the place for the result is NULL");
     skel_fold_program fold;
     skel_fold_program_set(&fold, SKEL_INPUT_LIST(call), &call->fn, op, &type);
+    fold.program.takes_blocks = true;
     skel_run_fold(&fold, result);
 }
 
@@ -160,7 +169,8 @@ skel_data skel_store_leaves(const skel_fold_program *fold) {
     skel_parts parts;
     skel_program_parts(&map, &parts);
     skel_data results = skel_temp_like(map.model, *map.stages->output[0]);
-    map.outputs[map.output_count++] = &results;
+    map.source_count = map.stages->input_count;
+    map.model = map.outputs[map.output_count++] = &results;
     map.stage_count = 1;
     skel_run_map(&map);
     if (fold->program.stage_count == 1) return results;

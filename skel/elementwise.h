@@ -25,8 +25,9 @@ void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_o
 
 /* Collective. */
 void skel_run_fold(const skel_fold_program *fold, void *result);
+void skel_fold_blocks(const skel_fold_program *fold, void *result); /* once they are in blocks */
 
-/* Collective. A draft of the values that a fold with a stage would fold. */
+/* Collective. A temporary of the values that a fold with a stage would fold. */
 skel_data skel_store_leaves(const skel_fold_program *fold);
 
 /* Collective. skel_map and skel_map_fold, for the library's own use. */

@@ -199,7 +199,7 @@ static void compute_in_batches(expansion *e, const skel_expansion *call) {
         check_function(e, e->program.model, &call->fn);
         align(e);
         skel_split split =
-            skel_even_split(team, (skel_shape){1, skel_lesser(most, e->total - first), 1});
+            skel_even_split(team, skel_array_shape(skel_lesser(most, e->total - first)));
         compute(e, &split, first, true);
         skel_split_free(&split);
         call->each_batch(first, call->context);
@@ -229,7 +229,7 @@ int64_t skel_expand_at(const skel_site *site, skel_outputs outputs, skel_data *c
         &(skel_mapping){.fn = skel_conversion(counts->type.kind, SKEL_INT64), .input0 = counts},
         true);
     e.total = 0;
-    if (counts->shape.rows > 0) skel_data_get(&e.ends, counts->shape.rows - 1, 0, &e.total);
+    if (counts->shape.rows > 0) skel_data_get(&e.ends, counts->shape.rows - 1, &e.total);
     if (call->each_batch)
         compute_in_batches(&e, call);
     else

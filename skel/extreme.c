@@ -41,7 +41,7 @@ static bool improves(const skel_op *op, const candidate *best, const skel_number
 static candidate search_rank(skel_program *program, const skel_op *op) {
     const skel_data *input = program->model;
     skel_parts parts;
-    skel_data_parts(input, false, &parts);
+    skel_program_parts(program, &parts);
     candidate best = {.index = -1};
     skel_part best_slice = {0};
     for (const skel_part *part = parts.at; part < parts.at + parts.count; part++) {
@@ -53,7 +53,7 @@ static candidate search_rank(skel_program *program, const skel_op *op) {
             skel_number value = {{0}};
             fold_slice(program, op, slice, &value);
             if (!improves(op, &best, &value)) continue;
-            best = (candidate){value, slice.rows.begin * input->shape.cols};
+            best = (candidate){value, slice.rows.begin * input->row_cells};
             best_slice = slice;
         }
     }

@@ -114,7 +114,7 @@ static void put_through_owners(skel_data *target, skel_data *indices, skel_data 
         const int64_t index = skel_index_at(given, indices->type.size, k);
         int owner = 0;
         for (int span = team->ranks; span > 1; span -= span / 2)
-            owner += -(int)(index >= target->split.bounds[owner + span / 2] * target->shape.cols) &
+            owner += -(int)(index >= target->split.bounds[owner + span / 2] * target->row_cells) &
                      span / 2;
         owners[k] = owner;
     }

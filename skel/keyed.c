@@ -59,7 +59,7 @@ int64_t skel_fold_by_key_at(const skel_site *site, skel_data *out_keys, skel_dat
     skel_fold_program_set(&fold, (skel_data * [SKEL_MAX_FIELDS + 1]){values}, &(skel_fn){0}, op,
                           &out_values->type);
 
-    const skel_shape none = {1, 0, 1};
+    const skel_shape none = skel_array_shape(0);
     skel_data ends = skel_temp(keys->team, skel_kinds[SKEL_INT64].type, none, NULL),
               run_keys = skel_temp(keys->team, keys->type, none, NULL);
     const int64_t runs =

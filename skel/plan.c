@@ -25,7 +25,7 @@ static skel_plan *plans;
 
 skel_plan *skel_plan_at(const skel_site *site, skel_data *model, skel_data *indices) {
     skel_enter(site);
-    skel_check_container(model, "the model", 0);
+    skel_check_container(model, "the model", SKEL_READ);
     skel_check_indices(indices, model);
     skel_plan *plan = skel_allocate(1, sizeof *plan);
     *plan = (skel_plan){

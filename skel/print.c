@@ -11,14 +11,14 @@ static bool is_left_out(int64_t index, int64_t count, bool abridged) {
 
 static void print_row(skel_data *data, int64_t row, int64_t cols, bool abridged,
                       skel_layout layout) {
-    const bool prints = data->team->rank == 0, is_array = data->shape.dims == 1;
+    const bool prints = data->team->rank == 0;
     char *element = skel_allocate(1, data->type.size);
     for (int64_t col = 0; col < cols; col++) {
         if (is_left_out(col, cols, abridged)) {
             if (prints) fputs(" ...", stdout);
             col = cols - PRINTED_AT_EACH_END;
         }
-        skel_data_get(data, is_array ? col : row, is_array ? 0 : col, element);
+        skel_data_get(data, row * cols + col, element);
         if (prints && col > 0) putchar(' ');
         if (prints) skel_print_element(stdout, element, layout);
     }
@@ -37,6 +37,8 @@ void skel_print_at(const skel_site *site, skel_data *data) {
             if (data->team->rank == 0) puts("...");
             row = grid.rows.end - PRINTED_AT_EACH_END;
         }
+        const bool begins_plane = data->shape.dims == 3 && row > 0 && row % data->shape.cols == 0;
+        if (begins_plane && data->team->rank == 0) putchar('\n');
         print_row(data, row, grid.cols.end, abridged, layout);
     }
 }

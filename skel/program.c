@@ -32,7 +32,7 @@ static int list_outputs(skel_outputs outputs, skel_data *list[SKEL_MAX_FIELDS]) 
     const int count = outputs.several ? (int)skel_greater(count_up_to_last(outputs.several), 1) : 1;
     for (int k = 0; k < count; k++) {
         list[k] = outputs.several ? outputs.several[k] : outputs.one;
-        skel_check_container(list[k], output_roles[k], SKEL_OVERWRITE);
+        skel_check_container(list[k], output_roles[k], SKEL_OVERWRITE | SKEL_IN_ANY_LAYOUT);
         for (int earlier = 0; earlier < k; earlier++)
             if (list[earlier] == list[k])
                 skel_fail("the same container is given twice as an output");
@@ -63,7 +63,7 @@ void skel_program_take_outputs_as_state(skel_program *program) {
 void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL_MAX_FIELDS + 1]) {
     if (inputs[SKEL_MAX_FIELDS]) skel_fail("a call may have %d inputs at most", SKEL_MAX_FIELDS);
     for (int k = 0, count = count_up_to_last(inputs); k < count; k++) {
-        skel_check_container(inputs[k], input_roles[k], SKEL_READ);
+        skel_check_container(inputs[k], input_roles[k], SKEL_READ | SKEL_IN_ANY_LAYOUT);
         admit(program, inputs[k]);
         program->sources[program->source_count++] = inputs[k];
     }
@@ -77,6 +77,8 @@ static void check_goes_with_cells(const skel_program *program, const skel_stage 
     const bool is_array = shape.dims == 1 && !program->is_ragged,
                per_col = arg->role == SKEL_ARG_OF_COL;
     const int dims = arg->role >= SKEL_ARG_ROW_IN ? 2 : 1;
+    if (shape.dims == 3)
+        skel_fail("%s has an argument for rows or columns, which a cube cannot give", stage->name);
     if (per_col && is_array)
         skel_fail("%s has an of_col argument, but the container is an array", stage->name);
     if (per_col && program->is_ragged)
@@ -101,7 +103,8 @@ static void check_whole(const skel_program *program, const skel_stage *stage, in
         skel_check_named(data, program->model);
         data = skel_named_source(data);
     }
-    if (!data->alive || data->views || data->naming || !skel_same_type(&data->type, &arg->type)) {
+    if (!data->alive || data->views || data->split.is_in_blocks || data->naming ||
+        !skel_same_type(&data->type, &arg->type)) {
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
         skel_check_container(data, role.text,
                              arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
@@ -124,6 +127,33 @@ static void check_single(const skel_program *program, const skel_stage *stage) {
                   length < 0 ? "negative" : "more than the node's memory holds");
 }
 
+static bool reads_by(const skel_stage *stage, const char *offset_function) {
+    return strstr(stage->fn->info->source.body, offset_function) != NULL;
+}
+
+static void drop_axis(skel_stage *stage, int axis) {
+    stage->radius[axis] = 0;
+    for (int k = 0; k < stage->input_count; k++) stage->input[k].radius[axis] = 0;
+}
+
+static void fit_to_cube(skel_stage *stage) {
+    if (stage->is_taps) skel_fail("%s is a SKEL_TAPS, which a cube cannot take", stage->name);
+    if (stage->has_grid_index && !stage->has_plane_index)
+        skel_fail("%s takes index(row, column), but the container is a cube; use index(i, j, k)",
+                  stage->name);
+    if (skel_reads_neighbours(stage->radius) && reads_by(stage, "skel_offset_2d"))
+        skel_fail("%s reads neighbours by row and column, but the container is a cube; use "
+                  "skel_at(u, di, dj, dk)",
+                  stage->name);
+}
+
+static void fit_to_flat_grid(skel_stage *stage) {
+    if (stage->has_plane_index ||
+        (stage->radius[SKEL_PLANES] > 0 && reads_by(stage, "skel_offset_3d")))
+        skel_fail("%s uses three indices, but the container is not a cube", stage->name);
+    drop_axis(stage, SKEL_PLANES);
+}
+
 /* A radius for every axis has only one axis to serve in an array. The text of the body shows
    whether it would have needed the other. */
 static void fit_to_array(skel_stage *stage) {
@@ -134,40 +164,43 @@ static void fit_to_array(skel_stage *stage) {
     if (stage->is_taps)
         skel_fail("the weights of %s have several rows, but the container is an array",
                   stage->name);
-    if (stage->radius[SKEL_COLS] == 0 || strstr(stage->fn->info->source.body, "skel_offset_2d"))
+    if (stage->radius[SKEL_COLS] == 0 || reads_by(stage, "skel_offset_2d"))
         skel_fail("%s reads neighbours by row and column, but the container is an array; use "
                   "skel_at(u, offset)",
                   stage->name);
-    stage->radius[SKEL_ROWS] = 0;
-    for (int k = 0; k < stage->input_count; k++) stage->input[k].radius[SKEL_ROWS] = 0;
+    drop_axis(stage, SKEL_ROWS);
 }
 
 static void take_radius_from_weights(skel_stage *stage) {
     const skel_shape shape = stage->fn->whole[0]->shape;
     const skel_rect weights = skel_grid_of(shape);
+    if (shape.dims == 3) skel_fail("the weights of %s cannot be a cube", stage->name);
     if (weights.rows.end % 2 == 0 || weights.cols.end % 2 == 0)
         skel_fail("the weights of %s have the shape %s, but need odd sides", stage->name,
                   skel_say_shape(shape).text);
     stage->input_count = 0;
-    skel_stage_add_input(stage, stage->input->type, stage->input->name, weights.rows.end / 2,
-                         weights.cols.end / 2);
+    skel_stage_add_input(stage, stage->input->type, stage->input->name,
+                         (int64_t[]){weights.rows.end / 2, weights.cols.end / 2, 0});
 }
 
 void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn *fn) {
     skel_stage_outline(stage, fn->form == SKEL_FN_MACRO ? fn->info : NULL);
     stage->fn = fn;
     SKEL_NOTE(function, fn);
+    stage->is_on_cube = program->model->shape.dims == 3;
     if (fn->form == SKEL_FN_MACRO) {
         for (int k = 0; k < stage->whole_count; k++) check_whole(program, stage, k);
         program->has_wholes |= stage->whole_count > 0;
         if (stage->is_single) check_single(program, stage);
         if (stage->is_taps) take_radius_from_weights(stage);
+        (stage->is_on_cube ? fit_to_cube : fit_to_flat_grid)(stage);
         if (program->model->shape.dims == 1 && !program->is_ragged) fit_to_array(stage);
         return;
     }
     if (fn->form != SKEL_FN_POINTER || !fn->pointer.callback)
         skel_fail("the function is missing or NULL");
-    if (fn->pointer.radius < 0 || fn->pointer.row_radius < 0 || fn->pointer.col_radius < 0)
+    if (fn->pointer.radius < 0 || fn->pointer.row_radius < 0 || fn->pointer.col_radius < 0 ||
+        fn->pointer.layer_radius < 0)
         skel_fail("the radius of the function pointer is negative");
     stage->name = "the function pointer";
     stage->uses_index = stage->uses_row_and_col = program->host_only = true;
@@ -177,15 +210,17 @@ void skel_stage_describe(skel_program *program, skel_stage *stage, const skel_fn
 static void fit_pointer(const skel_program *program, skel_stage *stage, int carried, int claimed,
                         const skel_type *folded) {
     const skel_pointer_spec *spec = &stage->fn->pointer;
-    const int64_t rows =
-        program->model->shape.dims == 1 ? 0 : skel_greater(spec->radius, spec->row_radius);
-    const int64_t cols = skel_greater(spec->radius, spec->col_radius);
+    const skel_shape shape = program->model->shape;
+    const int per_axis[] = {spec->row_radius, spec->col_radius, spec->layer_radius};
+    int64_t radius[SKEL_BRICK_AXES] = {0};
+    for (int axis = 0; axis < shape.dims; axis++) /* an array is one row */
+        radius[skel_grid_axis(shape, axis)] =
+            skel_greater(spec->radius, per_axis[axis + (shape.dims == 1)]);
     if (carried + program->source_count - claimed > SKEL_MAX_FIELDS)
         skel_fail("a function may have %d inputs at most", SKEL_MAX_FIELDS);
-    for (int k = 0; k < carried; k++)
-        skel_stage_add_input(stage, stage[-1].output[k], "", rows, cols);
+    for (int k = 0; k < carried; k++) skel_stage_add_input(stage, stage[-1].output[k], "", radius);
     for (int k = claimed; k < program->source_count; k++)
-        skel_stage_add_input(stage, &program->sources[k]->type, "", rows, cols);
+        skel_stage_add_input(stage, &program->sources[k]->type, "", radius);
     if (folded) stage->output[stage->output_count++] = folded;
     for (int k = 0; k < program->output_count; k++)
         stage->output[stage->output_count++] = &program->outputs[k]->type;
@@ -270,6 +305,20 @@ void skel_program_set_function(skel_program *program, const skel_fn *fn, const s
                   program->stage_count > 1 ? "the chain" : program->stages->name, claimed,
                   plural(claimed), given, program->state_count ? ", counting the state" : "");
     connect_outputs(program, folded);
+}
+
+void skel_program_colour(skel_program *program) {
+    if (program->stage_count > 1) skel_fail(".red_black takes one function, not a chain");
+    skel_stage *red = program->stages, *black = red + program->stage_count++;
+    red->uses_index = true;
+    *black = *red;
+    red->colour = SKEL_RED;
+    black->colour = SKEL_BLACK;
+    for (int k = 0; k < black->input_count; k++) {
+        black->input[k].source = k < program->state_count ? SKEL_CARRIED : program->source_count;
+        if (k >= program->state_count)
+            program->sources[program->source_count++] = program->sources[k];
+    }
 }
 
 void skel_program_add_helper(skel_program *program, const skel_stage *stage) {

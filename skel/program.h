@@ -7,13 +7,14 @@
 
 /* Pointers into a call's options; no member is NULL. */
 typedef struct {
-    const skel_border *border, *side[SKEL_AXES][2];
+    const skel_border *border, *side[3][2]; /* by the container's own axes */
 } skel_border_choice;
 
 #define SKEL_BORDER_CHOICE(options)                                                                \
-    ((skel_border_choice){                                                                         \
-        &(options)->border,                                                                        \
-        {{&(options)->top, &(options)->bottom}, {&(options)->left, &(options)->right}}})
+    ((skel_border_choice){&(options)->border,                                                      \
+                          {{&(options)->top, &(options)->bottom},                                  \
+                           {&(options)->left, &(options)->right},                                  \
+                           {&(options)->front, &(options)->back}}})
 
 /* A call's input0, input1, ... as a list. */
 #define SKEL_INPUT_LIST(call)                                                                      \
@@ -34,10 +35,13 @@ typedef struct {
     bool is_ragged; /* the model's elements stand for rows of any length */
     bool host_only;
     bool has_wholes;
-    bool wraps[SKEL_AXES];
+    bool takes_blocks; /* what runs it can work on containers in blocks */
+    int64_t step;      /* that a map's or fold's function sees */
+    bool wraps[SKEL_BRICK_AXES];
     int stage_count, helper_count;
     skel_stage stages[SKEL_MAX_STAGES];
-    skel_stage helpers[SKEL_MAX_FIELDS * SKEL_AXES * 2 + 1]; /* border functions, and a series' */
+    skel_stage
+        helpers[SKEL_MAX_FIELDS * SKEL_BRICK_AXES * 2 + 1]; /* border functions, and a series' */
 } skel_program;
 
 /* A program is built by these calls, in this order; those that do not apply are left out. */
@@ -50,6 +54,9 @@ void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL
 void skel_program_set_function(skel_program *program, const skel_fn *fn, const skel_type *folded);
 void skel_program_set_borders(skel_program *program, skel_border_choice all,
                               const skel_borders *const of_input[SKEL_MAX_FIELDS]);
+
+/* After the borders. Turns the one stage into two, for the red cells and then the black. */
+void skel_program_colour(skel_program *program);
 
 /* Makes the program answer for the `whole` arguments of a stage that runs along with it. */
 void skel_program_add_helper(skel_program *program, const skel_stage *stage);

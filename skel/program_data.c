@@ -60,7 +60,12 @@ bool skel_program_parts(const skel_program *program, skel_parts *parts) {
     for (int k = 0; stage && stage->uses_rows && k < stage->whole_count; k++)
         if (!skel_is_replicated(stage, k)) list[count++] = stage->fn->whole[k];
     if (count == 0) __builtin_unreachable();
-    skel_data_align(list, count);
+    bool takes_blocks = program->takes_blocks && !(stage && (stage->uses_rows || stage->uses_cols));
+    binding b;
+    for (int k = 0; (b = binding_number(program, k)).data; k++)
+        for (int other = 0; other < count; other++)
+            takes_blocks &= !b.data->naming && b.data != list[other];
+    skel_data_align_in(list, count, takes_blocks);
 
     bool is_streamed = false;
     for (int k = 0; k < count; k++) is_streamed |= list[k]->is_streamed;
@@ -91,6 +96,8 @@ void skel_begin_job(const skel_program *program, skel_part part, skel_map_job *j
     job->widening = program->stage_count > 1 ? &program->stages[1] : NULL;
     /* Where an array's elements stand for rows, it runs as a matrix of one column. */
     job->grid_cols = stage && stage->uses_rows ? shape.cols : skel_grid_of(shape).cols.end;
+    job->plane_rows = shape.dims == 3 ? shape.cols : 0;
+    job->step = program->step;
     job->cells = skel_cells_of(program->model, part.rows);
     for (int k = 0; stage && k < stage->whole_count; k++)
         if (skel_is_replicated(stage, k))

@@ -135,6 +135,6 @@ int64_t skel_first_outside(skel_data *data, double limit) {
 
 double skel_number_at(skel_data *data, int64_t flat_index) {
     skel_number number;
-    skel_data_get(data, flat_index / data->shape.cols, flat_index % data->shape.cols, &number);
+    skel_data_get(data, flat_index, &number);
     return skel_as_double(data->type.kind, &number);
 }

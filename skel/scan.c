@@ -27,9 +27,7 @@ static void scan_part(skel_data *out, skel_device *device, const skel_map_job *j
         skel_tree_add_subtree(before, run, own->values + (size_t)k * size);
         skel_tree_prefix(before, op->identity, carry.bytes);
         /* A subtree's last cell may complete a larger one, of which the device knows nothing. */
-        if (inclusive)
-            skel_data_write_element(out, (run.end - 1) / out->shape.cols,
-                                    (run.end - 1) % out->shape.cols, carry.bytes);
+        if (inclusive) skel_data_set(out, run.end - 1, carry.bytes);
     }
     skel_memory_hand_back(&carry);
 }

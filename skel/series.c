@@ -17,6 +17,7 @@ void skel_recorder_check(skel_recorder *recorder, skel_program *iteration,
     const skel_program *program = &recorder->fold.program;
     iteration->host_only |= program->host_only;
     if (program->stage_count) skel_program_add_helper(iteration, program->stages);
+
     recorder->results = series->results;
     recorder->pending = 0;
 }
@@ -41,6 +42,8 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts,
                            const skel_pass *pass) {
     const skel_data *model = model_of(recorder);
     const skel_program *program = &recorder->fold.program;
+    recorder->is_fused = !pass->is_in_blocks && !skel_is_on_cube(pass);
+    if (!recorder->is_fused) return 1;
     const skel_rect grid = skel_grid_of(model->shape);
     recorder->tree =
         skel_tree_for(&recorder->fold.op, skel_area(grid) ? grid : (skel_rect){{{0, 1}, {0, 1}}});
@@ -70,6 +73,7 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts,
 }
 
 void skel_recorder_begin(skel_recorder *recorder, const skel_parts *parts, int64_t depth) {
+    if (!recorder->is_fused) return;
     recorder->trees = skel_memory_borrow(
         NULL, 2 * (size_t)recorder->capacity * skel_tree_bytes(&recorder->tree), 1);
     recorder->scratch =
@@ -99,7 +103,16 @@ static void join_ranks(skel_recorder *recorder) {
     recorder->pending = 0;
 }
 
-void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts, int64_t steps) {
+void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts,
+                           const skel_pass *pass) {
+    if (!recorder->is_fused) {
+        recorder->fold.program.step = pass->first_step;
+        recorder->fold.program.takes_blocks = pass->is_in_blocks;
+        skel_run_fold(&recorder->fold, recorder->results);
+        recorder->results += recorder->fold.op.type.size;
+        return;
+    }
+    const int64_t steps = pass->steps;
     const skel_shape shape = model_of(recorder)->shape;
     for (int p = parts->count - 1; p >= 0; p--) {
         const skel_part *part = &parts->at[p];
@@ -129,6 +142,7 @@ void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts, int
 }
 
 void skel_recorder_end(skel_recorder *recorder, const skel_parts *parts) {
+    if (!recorder->is_fused) return;
     join_ranks(recorder);
     skel_memory_hand_back(&recorder->trees);
     skel_memory_hand_back(&recorder->scratch);

@@ -7,6 +7,7 @@
 
 typedef struct {
     skel_fold_program fold;
+    bool is_fused; /* or else, on cubes and blocks, each step is a pass and is then folded */
     char *results; /* for the steps that are not yet joined */
     skel_tree tree;
     int64_t capacity, pending; /* steps whose trees fit, and are there */
@@ -24,7 +25,7 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts, con
 
 /* The rest is collective. */
 void skel_recorder_begin(skel_recorder *recorder, const skel_parts *parts, int64_t depth);
-void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts, int64_t steps);
+void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts, const skel_pass *pass);
 void skel_recorder_end(skel_recorder *recorder, const skel_parts *parts);
 
 #endif

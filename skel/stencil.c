@@ -1,6 +1,7 @@
 /* MapStencil and skel_iterate. */
 #include "skel/checks.h"
 #include "skel/elementwise.h"
+#include "skel/layout.h"
 #include "skel/ready_made.h"
 #include "skel/sweeper.h"
 #include <math.h>
@@ -13,7 +14,10 @@ void skel_stencil_at(const skel_site *site, skel_outputs outputs, const skel_swe
     skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
     skel_program_set_function(&program, &call->fn, NULL);
     skel_program_set_borders(&program, SKEL_BORDER_CHOICE(call), call->input_borders);
+    program.takes_blocks = true;
+    const bool has_borrowed = skel_borrow_blocks(&program, 1);
     skel_run_once(&program);
+    if (has_borrowed) skel_return_to_rows(&program);
 }
 
 /* A fold over the state's fields and then the same fields a step earlier. */
@@ -58,6 +62,7 @@ static double measure(residual *r, skel_sweeper *sweeper) {
         r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
     /* The earlier values are where the steps ran. */
     r->fold.program.host_only |= sweeper->spares->share_count == 0;
+    r->fold.program.takes_blocks = sweeper->pass.is_in_blocks;
     skel_number value;
     skel_run_fold(&r->fold, &value);
     return skel_as_double(r->fold.op.type.kind, &value);
@@ -86,6 +91,17 @@ static skel_progress iterate_measuring(const skel_program *program, skel_recorde
     }
     skel_sweeper_end(&sweeper);
     return progress;
+}
+
+static skel_progress iterate(const skel_program *program, skel_recorder *recorder,
+                             const skel_iteration *call) {
+    if (call->steps > 0) {
+        skel_sweeper sweeper;
+        skel_sweeper_begin(&sweeper, program, call->steps, recorder);
+        skel_sweeper_run(&sweeper, call->first_step, call->steps);
+        skel_sweeper_end(&sweeper);
+    }
+    return (skel_progress){.steps = call->steps, .residual = NAN};
 }
 
 static void check_counts(const skel_iteration *call) {
@@ -120,13 +136,13 @@ skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const s
 
     skel_program_check_sweepable(&program);
 
-    if (call->tolerance > 0 || call->every || call->residual.form || is_given(&call->residual_op))
-        return iterate_measuring(&program, recorder, call);
-    if (call->steps > 0) {
-        skel_sweeper sweeper;
-        skel_sweeper_begin(&sweeper, &program, call->steps, recorder);
-        skel_sweeper_run(&sweeper, call->first_step, call->steps);
-        skel_sweeper_end(&sweeper);
-    }
-    return (skel_progress){.steps = call->steps, .residual = NAN};
+    if (call->red_black) skel_program_colour(&program);
+    program.takes_blocks = true;
+    const bool has_borrowed = skel_borrow_blocks(&program, recorder ? 0 : call->steps);
+    const bool measures =
+        call->tolerance > 0 || call->every || call->residual.form || is_given(&call->residual_op);
+    const skel_progress progress =
+        (measures ? iterate_measuring : iterate)(&program, recorder, call);
+    if (has_borrowed) skel_return_to_rows(&program);
+    return progress;
 }

@@ -12,8 +12,10 @@ static void describe_pass(skel_pass *pass, const skel_program *program) {
     pass->split_axis = skel_split_axis(shape);
     pass->poll = NULL;
     pass->probe = NULL;
-    for (int axis = 0; axis < SKEL_AXES; axis++) {
-        pass->extent[axis] = skel_grid_of(shape).along[axis].end;
+    pass->is_in_blocks = program->model->split.is_in_blocks;
+    const skel_brick grid = skel_whole_brick(shape);
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+        pass->extent[axis] = grid.along[axis].end;
         pass->wraps[axis] = program->wraps[axis];
         pass->reach[axis] = 0;
         for (int s = 0; s < program->stage_count; s++)
@@ -22,7 +24,8 @@ static void describe_pass(skel_pass *pass, const skel_program *program) {
 }
 
 static const skel_probe *probe_of(const skel_sweeper *sweeper, int part) {
-    return sweeper->recorder ? &sweeper->recorder->probes[part] : NULL;
+    return sweeper->recorder && sweeper->recorder->is_fused ? &sweeper->recorder->probes[part]
+                                                            : NULL;
 }
 
 /* Steps cannot be fused if one reads the last one's result by another route than the state. */
@@ -43,7 +46,7 @@ static int64_t agree_on_depth(skel_sweeper *sweeper, int64_t steps) {
     sweeper->pass.steps = depth;
     for (int k = 0; k < sweeper->parts.count; k++) {
         const skel_part part = sweeper->parts.at[k];
-        sweeper->pass.own = skel_rect_of(model->shape, part.rows);
+        sweeper->pass.own = skel_data_brick(model, part.rows);
         sweeper->pass.probe = probe_of(sweeper, k);
         if (!skel_settings.depth)
             depth = skel_lesser(depth, part.device->choose_depth(part.device, &sweeper->pass));
@@ -51,20 +54,33 @@ static int64_t agree_on_depth(skel_sweeper *sweeper, int64_t steps) {
     return skel_team_reduce(model->team, depth, SKEL_REDUCE_MIN);
 }
 
+static void plan_halo(skel_sweeper *sweeper, const skel_input *input, const int64_t reach[]) {
+    const skel_program *program = sweeper->program;
+    const int k = input->source, split = sweeper->pass.split_axis;
+    int64_t depth[SKEL_BRICK_AXES];
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        depth[axis] = reach[axis] + input->radius[axis];
+    const bool is_in_blocks = sweeper->pass.is_in_blocks;
+    sweeper->frames[k] =
+        is_in_blocks ? skel_frame_new(program->sources[k], &sweeper->parts, depth, program->wraps)
+                     : NULL;
+    sweeper->halos[k] = is_in_blocks ? NULL
+                                     : skel_halo_new(program->sources[k], &sweeper->parts,
+                                                     depth[split], program->wraps[split]);
+}
+
 /* A source is read first where its stage first runs, and then has the later stages' reach to go. */
 static void plan_halos(skel_sweeper *sweeper) {
     const skel_program *program = sweeper->program;
-    const int axis = sweeper->pass.split_axis;
-    int64_t reach = sweeper->depth * sweeper->pass.reach[axis];
+    int64_t reach[SKEL_BRICK_AXES];
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        reach[axis] = sweeper->depth * sweeper->pass.reach[axis];
     for (const skel_stage *stage = program->stages; stage < program->stages + program->stage_count;
          stage++) {
-        reach -= stage->radius[axis];
+        for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) reach[axis] -= stage->radius[axis];
         for (const skel_input *input = stage->input; input < stage->input + stage->input_count;
              input++)
-            if (input->source != SKEL_CARRIED)
-                sweeper->halos[input->source] =
-                    skel_halo_new(program->sources[input->source], &sweeper->parts,
-                                  reach + input->radius[axis], program->wraps[axis]);
+            if (input->source != SKEL_CARRIED) plan_halo(sweeper, input, reach);
     }
 }
 
@@ -89,7 +105,10 @@ void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int6
 
 void skel_sweeper_end(skel_sweeper *sweeper) {
     if (sweeper->recorder) skel_recorder_end(sweeper->recorder, &sweeper->parts);
-    for (int k = 0; k < sweeper->program->source_count; k++) skel_halo_free(sweeper->halos[k]);
+    for (int k = 0; k < sweeper->program->source_count; k++) {
+        skel_halo_free(sweeper->halos[k]);
+        skel_frame_free(sweeper->frames[k]);
+    }
     for (int k = 0; k < sweeper->program->output_count; k++)
         if (sweeper->uses_spare[k]) skel_spare_hand_back(&sweeper->spares[k]);
 }
@@ -103,11 +122,13 @@ static void aim_at_part(skel_sweeper *sweeper, int number) {
     const skel_program *program = sweeper->program;
     const skel_part part = sweeper->parts.at[number];
     skel_pass *pass = &sweeper->pass;
-    pass->own = skel_rect_of(program->model->shape, part.rows);
+    pass->own = skel_data_brick(program->model, part.rows);
     pass->probe = probe_of(sweeper, number);
-    for (int k = 0; k < program->source_count; k++)
+    for (int k = 0; k < program->source_count; k++) {
         skel_describe_field(&pass->source[k], program->sources[k], sweeper->halos[k],
                             &sweeper->parts, number);
+        skel_frame_describe(sweeper->frames[k], number, &pass->source[k]);
+    }
     for (int k = 0; k < program->output_count; k++)
         pass->out[k] = sweeper->uses_spare[k]
                            ? skel_spare_cells(&sweeper->spares[k], program->outputs[k], part)
@@ -118,7 +139,7 @@ static void sweep_rows(skel_sweeper *sweeper, int number, skel_range rows) {
     if (skel_length(rows) == 0) return;
     aim_at_part(sweeper, number);
     skel_device *device = sweeper->parts.at[number].device;
-    device->sweep(device, &sweeper->pass, skel_rect_of(sweeper->program->model->shape, rows));
+    device->sweep(device, &sweeper->pass, skel_data_brick(sweeper->program->model, rows));
 }
 
 /* The rows of a part that depend on no halo. Computing them apart from the rim repeats work at the
@@ -131,7 +152,7 @@ static skel_range interior_of(const skel_sweeper *sweeper, int part) {
     skel_range interior = rows;
     if (pass->wraps[axis] || rows.begin > 0) interior.begin += reach;
     if (pass->wraps[axis] || rows.end < pass->extent[axis]) interior.end -= reach;
-    if (sweeper->recorder && axis == SKEL_COLS) {
+    if (probe_of(sweeper, part) && axis == SKEL_COLS) {
         const int64_t block = probe_of(sweeper, part)->block;
         interior = (skel_range){skel_round_up(interior.begin, block), interior.end & -block};
     }
@@ -140,11 +161,12 @@ static skel_range interior_of(const skel_sweeper *sweeper, int part) {
 }
 
 /* After the first pass, only what the program writes needs exchanging again. */
+static bool is_stale(const skel_sweeper *sweeper, int k) {
+    return !sweeper->has_run || skel_program_writes(sweeper->program, sweeper->program->sources[k]);
+}
+
 static skel_halo *stale_halo(const skel_sweeper *sweeper, int k) {
-    const skel_program *program = sweeper->program;
-    return !sweeper->has_run || skel_program_writes(program, program->sources[k])
-               ? sweeper->halos[k]
-               : NULL;
+    return sweeper->halos[k] && is_stale(sweeper, k) ? sweeper->halos[k] : NULL;
 }
 
 static void sweep_interiors(skel_sweeper *sweeper, bool on_gpus, bool exchanges) {
@@ -164,6 +186,7 @@ static void run_pass(skel_sweeper *sweeper) {
     for (int k = 0; k < program->source_count; k++) {
         exchanges |= stale_halo(sweeper, k) != NULL;
         skel_halo_begin(stale_halo(sweeper, k));
+        if (sweeper->frames[k] && is_stale(sweeper, k)) skel_frame_exchange(sweeper->frames[k]);
     }
     sweep_interiors(sweeper, true, exchanges);
     for (int k = 0; k < program->source_count; k++) skel_halo_send(stale_halo(sweeper, k));
@@ -181,7 +204,7 @@ static void run_pass(skel_sweeper *sweeper) {
     for (int k = 0; k < program->output_count; k++)
         if (sweeper->uses_spare[k])
             skel_spare_swap(&sweeper->spares[k], program->outputs[k], parts);
-    if (sweeper->recorder) skel_recorder_collect(sweeper->recorder, parts, sweeper->pass.steps);
+    if (sweeper->recorder) skel_recorder_collect(sweeper->recorder, parts, &sweeper->pass);
     sweeper->has_run = true;
     skel_keep_serving();
 }
@@ -206,6 +229,13 @@ void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) 
     }
 }
 
+void skel_sweep_once(const skel_program *program) {
+    skel_sweeper sweeper;
+    skel_sweeper_begin(&sweeper, program, 1, NULL);
+    skel_sweeper_run(&sweeper, program->step, 1);
+    skel_sweeper_end(&sweeper);
+}
+
 void skel_run_once(const skel_program *program) {
     if (program->stage_count == 1 && !skel_reads_neighbours(program->stages->radius) &&
         !program->stages->is_taps) {
@@ -213,8 +243,5 @@ void skel_run_once(const skel_program *program) {
         return;
     }
     skel_program_check_sweepable(program);
-    skel_sweeper sweeper;
-    skel_sweeper_begin(&sweeper, program, 1, NULL);
-    skel_sweeper_run(&sweeper, 0, 1);
-    skel_sweeper_end(&sweeper);
+    skel_sweep_once(program);
 }

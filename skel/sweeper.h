@@ -3,6 +3,7 @@
 #ifndef SKEL_SKEL_SWEEPER_H
 #define SKEL_SKEL_SWEEPER_H
 
+#include "dist/frame.h"
 #include "dist/halo.h"
 #include "skel/series.h"
 
@@ -14,7 +15,8 @@ typedef struct {
     bool has_run;
     skel_recorder *recorder; /* or NULL */
 
-    skel_halo *halos[SKEL_MAX_SOURCES];
+    skel_halo *halos[SKEL_MAX_SOURCES];   /* in rows, */
+    skel_frame *frames[SKEL_MAX_SOURCES]; /* or in blocks */
     /* An output that is also read is written to a spare, which then changes places with it. So
        after a pass, the spare has the values from before. */
     bool uses_spare[SKEL_MAX_FIELDS];
@@ -27,7 +29,8 @@ void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int6
 void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps);
 void skel_sweeper_end(skel_sweeper *sweeper);
 
-/* One step of any program, as a plain map if it is one. */
+/* One step of any program. The second runs it as a plain map if it is one. */
+void skel_sweep_once(const skel_program *program);
 void skel_run_once(const skel_program *program);
 
 #endif

@@ -13,7 +13,8 @@
 enum {
     SKEL_GPU_WARP = 32,
     SKEL_GPU_BLOCK = 256,
-    SKEL_GPU_THREAD_FOLD = 16, /* the most values that one thread folds by itself */
+    SKEL_GPU_THREAD_FOLD = 16,  /* the most values that one thread folds by itself */
+    SKEL_GPU_THREAD_PLANES = 8, /* that one thread takes of a cube */
     SKEL_GPU_SORT_TILE = 4096,
     SKEL_GPU_SORT_SHARED_BYTES = 19 << 10,
     SKEL_GPU_COUNTED = 1 << 16, /* the values of a histogram that a block takes */
@@ -38,7 +39,7 @@ typedef struct {
 } skel_gpu_rect;
 
 typedef struct {
-    int64_t first_cell, count, grid_cols;
+    int64_t first_cell, count, grid_cols, plane_rows, step;
     int32_t is_aligned; /* all inputs and outputs begin at multiples of 16 bytes */
     char *work;
     int64_t work_bytes; /* for each thread */
@@ -86,6 +87,7 @@ typedef struct {
 typedef enum {
     SKEL_GPU_NOTE_FLAGS,
     SKEL_GPU_COMPACT,
+    SKEL_GPU_COPY_BRICK,
     SKEL_GPU_TAKE,
     SKEL_GPU_CLEAR_CLAIMS,
     SKEL_GPU_CLAIM,
@@ -102,6 +104,7 @@ typedef struct {
     skel_gpu_range wanted; /* the cells that are marked or written, or the bins */
     uint32_t *words;       /* of marks or claims */
     int64_t *counts;
+    int64_t extent[3], to_pitch[3], from_pitch[3]; /* of a brick */
 } skel_move_arguments;
 
 typedef struct {
@@ -127,8 +130,8 @@ typedef struct {
 } skel_gpu_side;
 
 typedef struct {
-    int32_t radius[2];
-    skel_gpu_side side[2][2];
+    int32_t radius[3];
+    skel_gpu_side side[3][2];
 } skel_gpu_input;
 
 typedef struct {
@@ -165,5 +168,26 @@ typedef struct {
     uint32_t inputs_at; /* where `bound` has a skel_gpu_input for each input of each stage */
     __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_SWEEP_BYTES];
 } skel_sweep_arguments;
+
+typedef struct {
+    skel_gpu_range along[3]; /* rows, columns, planes */
+} skel_gpu_brick;
+
+/* A part's own cells, and then the low and high slab on each axis, which fill up `outer`. */
+typedef struct {
+    skel_gpu_brick own, outer;
+    const void *cells[7];
+} skel_gpu_framed;
+
+typedef struct {
+    int64_t extent[3], step;
+    int32_t wraps[3];
+    uint32_t tiles[2], inputs_at;
+    skel_gpu_brick own, region;
+    skel_gpu_brick interior; /* the cells whose neighbours are all the part's own */
+    skel_gpu_framed source[SKEL_GPU_FIELDS];
+    void *out[SKEL_GPU_FIELDS];
+    __attribute__((aligned(16))) unsigned char bound[SKEL_GPU_SWEEP_BYTES];
+} skel_brick_arguments;
 
 #endif

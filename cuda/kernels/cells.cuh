@@ -37,7 +37,7 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
         for (int v = 0; v < lane_cells; v++) get<k>(inputs).cell[v] = from[v < count ? v : 0];
     });
 
-    Place place = {0, args.first_cell + offset, args.grid_cols, 0,
+    Place place = {0, args.first_cell + offset, args.grid_cols, args.step,
                    args.work + thread_number() * args.work_bytes};
     if constexpr (Stage::uses_row_and_col) {
         place.row = place.col / place.grid_cols;
@@ -47,7 +47,13 @@ __forceinline__ auto map_cells(const skel_map_arguments &args, int64_t offset, i
 #pragma unroll
     for (int v = 0; v < lane_cells; v++) {
         if (v == 0 || v < count) {
-            const Out out = Stage::apply(args.bound, place, CellReader<Inputs>{inputs, v});
+            Place there = place;
+            if constexpr (Stage::uses_plane) {
+                there.plane_rows = args.plane_rows;
+                there.plane = place.row / args.plane_rows;
+                there.row -= there.plane * args.plane_rows;
+            }
+            const Out out = Stage::apply(args.bound, there, CellReader<Inputs>{inputs, v});
             repeat<Out::size>([&](auto k) { get<k>(results).cell[v] = get<k>(out); });
         }
         if (++place.col == place.grid_cols && Stage::uses_row_and_col) {

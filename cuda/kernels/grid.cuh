@@ -1,27 +1,11 @@
-// What the stencil kernels share: finding cells, tiles and border values. The generated source has
-// defined `BorderFunctions` and the SKEL_BORDER_ constants.
+// What the kernels for arrays and matrices in rows share: finding cells, tiles and border values.
 #pragma once
 
-#include "cuda/kernels/support.cuh"
-#include "dist/border.h"
+#include "cuda/kernels/sides.cuh"
 
 namespace skel_gpu {
 
 using Sweep = skel_sweep_arguments;
-
-// Kept out of line, as it divides and is rarely needed.
-__noinline__ int64_t moved_by_rules(int64_t index, int64_t n, int low_rule, int high_rule) {
-    return skel_border_index(index, n, low_rule, high_rule);
-}
-
-__forceinline__ bool is_outside(const Sweep &args, int axis, int64_t index) {
-    return (uint64_t)index >= (uint64_t)args.extent[axis];
-}
-
-__forceinline__ int64_t wrapped(const Sweep &args, int axis, int64_t index) {
-    if (!args.wraps[axis] || !is_outside(args, axis, index)) return index;
-    return moved_by_rules(index, args.extent[axis], SKEL_BORDER_WRAP, SKEL_BORDER_WRAP);
-}
 
 template <class Stage>
 __forceinline__ Place place_for(const Sweep &args, int64_t row, int64_t col, int64_t step) {
@@ -34,10 +18,6 @@ __forceinline__ Place place_for(const Sweep &args, int64_t row, int64_t col, int
 // The position of a cell in a piece that starts at `begin` on the split axis.
 __forceinline__ int64_t offset_in(const Sweep &args, int64_t begin, int64_t row, int64_t col) {
     return args.split_axis == 0 ? (row - begin) * args.extent[1] + col : col - begin;
-}
-
-__forceinline__ bool has(skel_gpu_range range, int64_t index) {
-    return index >= range.begin && index < range.end;
 }
 
 __forceinline__ bool is_own(const Sweep &args, const skel_gpu_field &field, int64_t row,
@@ -61,24 +41,6 @@ __forceinline__ T fetch(const Sweep &args, const skel_gpu_field &field, int64_t 
     return static_cast<const T *>(field.cells[piece])[offset];
 }
 
-__forceinline__ const skel_gpu_input &input_number(const Sweep &args, int number) {
-    return bound_value<skel_gpu_input>(args.bound,
-                                       args.inputs_at + number * sizeof(skel_gpu_input));
-}
-
-template <class T>
-__forceinline__ T side_value(const Sweep &args, skel_gpu_side side, Place place) {
-    if (side.rule != SKEL_BORDER_FUNCTION) return bound_value<T>(args.bound, side.offset);
-    T value = {};
-    repeat<BorderFunctions::size>([&](auto k) {
-        using Function = TypeAt<k, BorderFunctions>;
-        if constexpr (sizeof(TypeAt<0, typename Function::Out>) == sizeof(T))
-            if (side.function == k)
-                value = same_bits<T>(Function::apply(args.bound + side.offset, place, 0).head);
-    });
-    return value;
-}
-
 // The value at any index: from the borders, or from read(row, col) at a cell that exists.
 template <class T, class Read>
 __forceinline__ T value_at(const Sweep &args, const skel_gpu_input &input, int64_t row, int64_t col,
@@ -92,7 +54,7 @@ __forceinline__ T value_at(const Sweep &args, const skel_gpu_input &input, int64
     const bool row_outside = stays_outside(0, row), col_outside = stays_outside(1, col);
     if (!row_outside && !col_outside) return read(row, col);
     const skel_gpu_side side = row_outside ? input.side[0][row >= 0] : input.side[1][col >= 0];
-    return side_value<T>(args, side,
+    return side_value<T>(args.bound, side,
                          {wrapped(args, 0, row), wrapped(args, 1, col), args.extent[1], step});
 }
 

@@ -10,7 +10,7 @@ using Value = Operator::Value;
 struct Identity {
     using In = Tuple<Value>;
     using Out = In;
-    static constexpr bool uses_index = false, uses_row_and_col = false;
+    static constexpr bool uses_index = false, uses_row_and_col = false, uses_plane = false;
     template <class Reader>
     static __forceinline__ Out apply(const unsigned char *, Place, const Reader &reader) {
         return {reader.template at<Value, 0>(0, 0), {}};

@@ -49,6 +49,14 @@ __forceinline__ void compact(const Arguments &args, int64_t k) {
         reinterpret_cast<int64_t *>(args.to)[to] = args.wanted.begin + k;
 }
 
+__forceinline__ void copy_brick(const Arguments &args, int64_t k) {
+    const int64_t col = k % args.extent[1], line = k / args.extent[1], row = line % args.extent[0],
+                  plane = line / args.extent[0];
+    copy_element(args, plane * args.to_pitch[2] + row * args.to_pitch[0] + col,
+                 args.from +
+                     (plane * args.from_pitch[2] + row * args.from_pitch[0] + col) * args.size);
+}
+
 // Of the elements with one index, the last wins its word, and then is the one to write.
 __forceinline__ void put(const Arguments &args, int64_t k, int64_t index) {
     if (index < args.wanted.begin || index >= args.wanted.end) return;
@@ -92,6 +100,7 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     const int64_t k = thread_number();
     if (k >= args.count) return;
     if (args.step == SKEL_GPU_NOTE_FLAGS) return note_flags(args, k);
+    if (args.step == SKEL_GPU_COPY_BRICK) return copy_brick(args, k);
     if (args.step == SKEL_GPU_COMPACT) return compact(args, k);
     const int64_t index = skel_index_at(args.indices, args.index_size, k);
     if (args.step != SKEL_GPU_TAKE) return put(args, k, index);

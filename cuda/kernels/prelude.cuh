@@ -34,6 +34,12 @@ struct skel_offset {
 __forceinline__ skel_offset skel_offset_2d(skel_reach, int64_t rows, int64_t cols) {
     return {(int)rows, (int)cols};
 }
+struct skel_offset_in_cube {
+    int planes, rows, cols;
+};
+__forceinline__ skel_offset_in_cube skel_offset_3d(skel_reach, int64_t di, int64_t dj, int64_t dk) {
+    return {(int)di, (int)dj, (int)dk};
+}
 __forceinline__ skel_offset skel_offset_1d(skel_reach, int64_t cols) { return {0, (int)cols}; }
 
 // C has no overloads: sqrt(x) is in double precision, and abs(x) in int, whatever x is. The

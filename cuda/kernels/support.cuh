@@ -92,6 +92,7 @@ static_assert(sizeof(Whole) == SKEL_GPU_WHOLE_BYTES);
 struct Place {
     int64_t row, col, grid_cols, step;
     void *work;
+    int64_t plane, plane_rows;
 };
 
 template <class T>
@@ -106,7 +107,23 @@ struct Around {
     __forceinline__ T operator[](skel_offset offset) const {
         return reader.template at<T, k>(offset.rows, offset.cols);
     }
+    __forceinline__ T operator[](skel_offset_in_cube offset) const {
+        if constexpr (requires { reader.template at<T, k>(0, 0, 0); })
+            return reader.template at<T, k>(offset.rows, offset.cols, offset.planes);
+        else // a map, where every radius is 0
+            return reader.template at<T, k>(0, 0);
+    }
 };
+
+// What a red or black stage gives for a cell of the other colour: its first inputs.
+template <class In, class Out>
+__forceinline__ Out unchanged(const auto &reader) {
+    Out out;
+    repeat<Out::size>([&](auto k) {
+        get<k>(out) = same_bits<TypeAt<k, Out>>(reader.template at<TypeAt<k, In>, k>(0, 0));
+    });
+    return out;
+}
 
 // The loop of SKEL_TAPS.
 template <class Function, class Tap, class Weight, class Sum, class Reader>

@@ -2,6 +2,7 @@
 #include "tests/support/files.h"
 #include "tests/support/particle.h"
 #include "tests/support/twin.h"
+#include "tests/support/volume.h"
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -154,6 +155,30 @@ TEST(files_larger_than_a_buffer) {
     check_fortran_order(MATRIX(40, 4500));
 }
 
+PROPERTY(cubes_load_in_either_order, 10) {
+    volume x = random_volume(3, 200000);
+    const int64_t *n = x.extent;
+    const char *const path = temporary_path("cube.npy");
+    skel_save(x.data, path);
+    const skel_data *const original = x.data;
+    x.data = keep(skel_load(uint32_t, path));
+    expect(skel_cols(x.data) == skel_cols(original) &&
+           skel_layers(x.data) == skel_layers(original));
+    expect_volume(&x);
+
+    uint32_t *const reversed = scratch(uint32_t, x.count);
+    for (int64_t k = 0, at[3]; k < x.count; k++) {
+        find_place(&x, k, at);
+        reversed[(at[2] * n[1] + at[1]) * n[0] + at[0]] = x.cells[k];
+    }
+    char header[128];
+    snprintf(header, sizeof header, HEADER("<u4", "True", "(%ld, %ld, %ld)"), n[0], n[1], n[2]);
+    write_file(path, build_file(1, header, reversed, (size_t)x.count * sizeof *reversed));
+    x.data = keep(skel_load(uint32_t, path));
+    expect_volume(&x);
+    remove_temporary_files();
+}
+
 static void expect_unloadable(contents file) {
     const char *const path = temporary_path("bad.npy");
     write_file(path, file);
@@ -166,7 +191,7 @@ TEST(bad_headers_are_refused) {
         HEADER("<u2", "False", "(3, 2)"),
         HEADER("|O", "False", "(3, 2)"),
         HEADER("<i2", "Maybe", "(3, 2)"),
-        HEADER("<i2", "False", "(1, 3, 2)"),
+        HEADER("<i2", "False", "(1, 3, 2, 1)"),
         HEADER("<i2", "False", "(-3, 2)"),
         HEADER("<i2", "False", "(4, 2)"),
         HEADER("<i2", "False", "(4294967296, 4294967296)"),

@@ -44,6 +44,7 @@ static const struct {
     {"SKEL_THREADS", {"1", "2", "2", "3", "4", "7"}},
     {"SKEL_ISA", {"auto", "base", "base", "avx2", "avx512"}},
     {"SKEL_DEPTH", {"1", "2", "3", "7"}},
+    {"SKEL_LAYOUT", {"auto", "blocks", "blocks"}},
     {"SKEL_TILE_COLS", {"1", "7", "16", "100"}},
     {"SKEL_TILE_ROWS", {"1", "2", "5", "64"}},
     {"SKEL_GRAIN", {"0", "0", "0", "0", "1000"}},

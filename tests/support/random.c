@@ -41,10 +41,10 @@ skel_shape random_shape(int dims, int64_t most_cells) {
     }
     if (dims == 1) {
         note("array of %ld", rows * cols);
-        return (skel_shape){1, rows * cols, 1};
+        return (skel_shape){1, rows * cols, 1, 1};
     }
     note("%ldx%ld", rows, cols);
-    return (skel_shape){2, rows, cols};
+    return (skel_shape){2, rows, cols, 1};
 }
 
 skel_shape any_shape(void) { return random_shape(random_dims(), 40000); }
@@ -53,7 +53,7 @@ skel_shape any_array(void) {
     if (!one_in(6)) return random_shape(1, 20000);
     const int lengths[] = {0, 1, skel_ranks() - 1, skel_ranks() + 1}, length = RANDOM_ITEM(lengths);
     note("array of %d", length);
-    return (skel_shape){1, length, 1};
+    return (skel_shape){1, length, 1, 1};
 }
 
 skel_shape array_or_matrix(void) { return one_in(3) ? random_shape(2, 20000) : any_array(); }

@@ -10,8 +10,8 @@
     apply(uint32_t) apply(uint64_t) apply(float) apply(double)
 /* clang-format on */
 
-#define ARRAY(n) ((skel_shape){1, n, 1})
-#define MATRIX(rows, cols) ((skel_shape){2, rows, cols})
+#define ARRAY(n) ((skel_shape){1, n, 1, 1})
+#define MATRIX(rows, cols) ((skel_shape){2, rows, cols, 1})
 
 /* A container of any type that lasts until the round ends. */
 #define container(T, shape)                                                                        \

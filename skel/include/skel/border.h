@@ -54,10 +54,11 @@ static inline skel_border skel_border_function(skel_fn function) {
     return (skel_border){.rule = SKEL_BORDER_FUNCTION, .function = function};
 }
 
-/* `border` serves every side that has no rule of its own; without it they are zero. An array has
-   only a left and a right. Beyond a corner, rules that move the index (wrap, clamp, mirror) apply
-   first; if both row and column are still outside, the top or bottom gives the value. */
-#define SKEL_SIDES skel_border border, top, bottom, left, right
+/* `border` serves every side that has no rule of its own; without it they are zero. Rows end at the
+   top and bottom, columns and an array at the left and right, and layers at the front and back.
+   Beyond a corner, rules that move the index (wrap, clamp, mirror) apply first; if several indices
+   are still outside, the first of them decides which side gives the value. */
+#define SKEL_SIDES skel_border border, top, bottom, left, right, front, back
 
 typedef struct {
     SKEL_SIDES;

@@ -24,7 +24,8 @@ typedef struct {
     int64_t rows, cols;
     int64_t row, col; /* global index of the first cell */
     int64_t global_cols, step;
-    const void *bound; /* the function's parameters */
+    int64_t plane, global_rows; /* A cube is a pile of planes. Elsewhere, both are 0. */
+    const void *bound;          /* the function's parameters */
     const skel_whole *whole;
     void *work;
     /* For a function with of_row or row arguments, may make the rows ragged: row i then has the
@@ -35,6 +36,8 @@ typedef struct {
     const void *in[SKEL_MAX_FIELDS];
     void *out[SKEL_MAX_FIELDS];
     int64_t in_pitch[SKEL_MAX_FIELDS], out_pitch[SKEL_MAX_FIELDS];
+    const int64_t
+        *in_planes[SKEL_MAX_FIELDS]; /* in a cube's stencil: [d] is the way to plane + d */
 } skel_block;
 
 /* A loop writes its rows, of fewer than 2^32 cells, from top to bottom. An output may be exactly an
@@ -47,6 +50,7 @@ typedef enum {
     SKEL_ARG_AROUND,
     SKEL_ARG_OUT,
     SKEL_ARG_FLAT_INDEX,
+    SKEL_ARG_PLANE,
     SKEL_ARG_ROW,
     SKEL_ARG_COL,
     SKEL_ARG_STEP,
@@ -67,7 +71,7 @@ typedef struct {
     skel_arg_role role;
     const char *name;
     skel_type type;
-    int row_radius, col_radius;
+    int row_radius, col_radius, plane_radius;
     size_t offset; /* of a parameter among the bound bytes */
 } skel_arg;
 
@@ -93,8 +97,8 @@ typedef void skel_callback(const skel_cell *cell, void *context);
 typedef struct {
     skel_callback *callback;
     void *context;
-    int radius;                 /* on every axis, or: */
-    int row_radius, col_radius; /* per axis */
+    int radius;                               /* on every axis, or: */
+    int row_radius, col_radius, layer_radius; /* per axis */
 } skel_pointer_spec;
 
 typedef enum { SKEL_FN_NONE, SKEL_FN_MACRO, SKEL_FN_POINTER, SKEL_FN_CHAIN } skel_fn_form;

@@ -1,6 +1,6 @@
-/* Arrays and matrices. A matrix is row-major, with its rows split over the ranks of a team in
-   order; matrices with equally many rows are split alike. For everything in this file, an array of
-   n elements counts as n rows of one column. */
+/* Arrays, matrices and cubes, in C order. The rows are split over the ranks of a team in order. For
+   everything in this file, an array of n elements counts as n rows of one column, and a row of a
+   cube has all of its columns and layers. */
 #ifndef SKEL_CONTAINER_H
 #define SKEL_CONTAINER_H
 
@@ -8,8 +8,8 @@
 #include "runtime.h"
 
 typedef struct {
-    int dims; /* 1 for an array, 2 for a matrix */
-    int64_t rows, cols;
+    int dims;                   /* 1 for an array, 2 for a matrix, 3 for a cube */
+    int64_t rows, cols, layers; /* 1 where there is no such axis */
 } skel_shape;
 
 typedef struct {
@@ -17,14 +17,17 @@ typedef struct {
 } skel_range;
 
 /* Collective. A new container full of zero bytes. skel_like(T, a) has the shape and team of `a`. */
-#define skel_array(T, n) SKEL_NEW("skel_array", T, 1, n, 1, true)
-#define skel_matrix(T, rows, cols) SKEL_NEW("skel_matrix", T, 2, rows, cols, true)
+#define skel_array(T, n) SKEL_NEW("skel_array", T, true, 1, n, 1, 1)
+#define skel_matrix(T, rows, cols) SKEL_NEW("skel_matrix", T, true, 2, rows, cols, 1)
+#define skel_cube(T, rows, cols, layers) SKEL_NEW("skel_cube", T, true, 3, rows, cols, layers)
 #define skel_like(T, a) skel_like_at(SKEL_SITE("skel_like"), SKEL_TYPE(T), a)
 
 /* Collective. The skel_try_ calls return NULL or false on every rank where memory or a file fails,
    and skel_last_error() says why. The plain calls end the program with that message. */
-#define skel_try_array(T, n) SKEL_NEW("skel_try_array", T, 1, n, 1, false)
-#define skel_try_matrix(T, rows, cols) SKEL_NEW("skel_try_matrix", T, 2, rows, cols, false)
+#define skel_try_array(T, n) SKEL_NEW("skel_try_array", T, false, 1, n, 1, 1)
+#define skel_try_matrix(T, rows, cols) SKEL_NEW("skel_try_matrix", T, false, 2, rows, cols, 1)
+#define skel_try_cube(T, rows, cols, layers)                                                       \
+    SKEL_NEW("skel_try_cube", T, false, 3, rows, cols, layers)
 
 /* Collective. NULL is ignored. */
 #define skel_free(a) skel_free_at(SKEL_SITE("skel_free"), a)
@@ -33,15 +36,20 @@ typedef struct {
 #define skel_shape_of(a) skel_shape_at(SKEL_SITE("skel_shape_of"), a)
 #define skel_rows(a) (skel_shape_at(SKEL_SITE("skel_rows"), a).rows)
 #define skel_cols(a) (skel_shape_at(SKEL_SITE("skel_cols"), a).cols)
+#define skel_layers(a) (skel_shape_at(SKEL_SITE("skel_layers"), a).layers)
 #define skel_kind_of(a) skel_kind_at(SKEL_SITE("skel_kind_of"), a)
-#define skel_local_rows(a) skel_local_rows_at(SKEL_SITE("skel_local_rows"), a)
+
+/* Local. What this rank holds. It has all columns and layers, unless the container is in blocks. */
+#define skel_local_rows(a) skel_local_at(SKEL_SITE("skel_local_rows"), a, 0)
+#define skel_local_cols(a) skel_local_at(SKEL_SITE("skel_local_cols"), a, 1)
+#define skel_local_layers(a) skel_local_at(SKEL_SITE("skel_local_layers"), a, 2)
 
 /* Collective. A number is converted to the element type; one that does not fit is an error. */
 #define skel_fill(a, ...) skel_fill_at(SKEL_SITE("skel_fill"), a, SKEL_VALUE(__VA_ARGS__))
 #define skel_copy(to, from) skel_copy_at(SKEL_SITE("skel_copy"), to, from)
 
-/* Collective. skel_get(T, a, i) or skel_get(T, a, i, j) gives the element on every rank.
-   skel_set(a, i, value) or skel_set(a, i, j, value); put a compound literal in parentheses. */
+/* Collective. skel_get(T, a, indices...) gives the element on every rank.
+   skel_set(a, indices..., value); put a compound literal in parentheses. */
 #define skel_get(T, a, ...)                                                                        \
     (*(T *)skel_get_at(SKEL_SITE("skel_get"), a, SKEL_TYPE(T), SKEL_POSITION(__VA_ARGS__),         \
                        &(union {                                                                   \
@@ -87,16 +95,18 @@ typedef struct {
 
 typedef struct {
     int dims;
-    int64_t at[2];
+    int64_t at[3];
 } skel_position;
 
-#define SKEL_NEW(call, T, dims, rows, cols, fatal)                                                 \
-    skel_new_at(SKEL_SITE(call), SKEL_TYPE(T), (skel_shape){dims, rows, cols}, fatal)
+#define SKEL_NEW(call, T, fatal, ...)                                                              \
+    skel_new_at(SKEL_SITE(call), SKEL_TYPE(T), (skel_shape){__VA_ARGS__}, fatal)
 #define SKEL_POSITION(...) ((skel_position){SKEL_COUNT(__VA_ARGS__), {__VA_ARGS__}})
 #define SKEL_SET_2(a, i, value)                                                                    \
     skel_set_at(SKEL_SITE("skel_set"), a, SKEL_POSITION(i), SKEL_VALUE(value))
 #define SKEL_SET_3(a, i, j, value)                                                                 \
     skel_set_at(SKEL_SITE("skel_set"), a, SKEL_POSITION(i, j), SKEL_VALUE(value))
+#define SKEL_SET_4(a, i, j, k, value)                                                              \
+    skel_set_at(SKEL_SITE("skel_set"), a, SKEL_POSITION(i, j, k), SKEL_VALUE(value))
 #define SKEL_SPAN(first, count) ((const int64_t[2]){first, count})
 
 #define SKEL_MOVE(call, function, a, span, buffer)                                                 \
@@ -108,7 +118,7 @@ SKEL_API skel_data *skel_like_at(const skel_site *site, skel_type type, skel_dat
 SKEL_API void skel_free_at(const skel_site *site, skel_data *data);
 SKEL_API skel_shape skel_shape_at(const skel_site *site, const skel_data *data);
 SKEL_API skel_kind skel_kind_at(const skel_site *site, const skel_data *data);
-SKEL_API skel_range skel_local_rows_at(const skel_site *site, const skel_data *data);
+SKEL_API skel_range skel_local_at(const skel_site *site, const skel_data *data, int axis);
 SKEL_API void skel_fill_at(const skel_site *site, skel_data *data, skel_value value);
 SKEL_API void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from);
 SKEL_API void *skel_get_at(const skel_site *site, skel_data *data, skel_type type,

@@ -10,9 +10,9 @@
 
        in(T, x)                 the cell's own element of the next input
        around(T, u, r)          its neighbourhood in the next input, read with skel_at;
-       around(T, u, rows, cols) with a radius per axis
+       around(T, u, rows, cols) with a radius per axis, and a third for a cube
        out(T, y)                a further result, written as *y
-       index(i), index(i, j)    the global index: flat, or row and column
+       index(i), index(i, j)    the global index: flat, or per axis, and index(i, j, k) in a cube
        step(t)                  the number of the step in skel_iterate
 
    Bound at the call:
@@ -32,10 +32,12 @@
     SKEL_FN_CLOSURE(R, name, args, SKEL_TEXT(__VA_ARGS__))
 /* clang-format on */
 
-/* The neighbour at an offset: skel_at(u, rows, cols), or skel_at(u, cols) along an array or row. */
+/* The neighbour at an offset: skel_at(u, rows, cols) in a matrix, skel_at(u, rows, cols, layers)
+   in a cube, or skel_at(u, d) along the last axis. */
 #define skel_at(...) SKEL_OVERLOAD(SKEL_AT_, __VA_ARGS__)
 #define SKEL_AT_2(u, dj) (u[skel_offset_1d(skel_reach_##u, dj)])
 #define SKEL_AT_3(u, di, dj) (u[skel_offset_2d(skel_reach_##u, di, dj)])
+#define SKEL_AT_4(u, di, dj, dk) (u[skel_offset_3d(skel_reach_##u, di, dj, dk)])
 
 /* The shape of a `whole` argument. An array is one row, as is a `row`, `row_out` or `work`. */
 #define skel_whole_rows(w) (skel_rows_##w)
@@ -45,9 +47,13 @@
 /* The rest of this file is the machinery. */
 
 typedef struct {
-    int64_t pitch, rows, cols;
+    int64_t pitch;
+    const int64_t *const *planes; /* see skel_block */
+    int64_t rows, cols, plane_radius;
 } skel_reach;
 
+SKEL_API __attribute__((noreturn)) void skel_fail_reach_3d(const int64_t offset[3],
+                                                           const int64_t radius[3]);
 SKEL_API __attribute__((noreturn)) void skel_fail_reach(int64_t di, int64_t dj, int64_t row_radius,
                                                         int64_t col_radius);
 __attribute__((error("skel_at reads beyond the radius given in around(...)"))) void
@@ -63,6 +69,17 @@ SKEL_INLINE int64_t skel_offset_2d(skel_reach reach, int64_t di, int64_t dj) {
     if (row_beyond || col_beyond) skel_fail_reach(di, dj, reach.rows, reach.cols);
 #endif
     return di * reach.pitch + dj;
+}
+
+SKEL_INLINE int64_t skel_offset_3d(skel_reach reach, int64_t di, int64_t dj, int64_t dk) {
+    const bool is_beyond = di < -reach.plane_radius || di > reach.plane_radius;
+    if (__builtin_constant_p(is_beyond) && is_beyond) skel_read_beyond_radius();
+#ifdef SKEL_DEBUG
+    if (is_beyond || dj < -reach.rows || dj > reach.rows || dk < -reach.cols || dk > reach.cols)
+        skel_fail_reach_3d((int64_t[]){di, dj, dk},
+                           (int64_t[]){reach.plane_radius, reach.rows, reach.cols});
+#endif
+    return (reach.plane_radius ? (*reach.planes)[di] : 0) + skel_offset_2d(reach, dj, dk);
 }
 
 SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {

@@ -46,7 +46,7 @@
     skel_data *input0, *input1, *input2, *input3, *input4, *input5, *input6, *input7;              \
     struct skel_at_most_8_inputs *too_many_inputs
 
-/* .border, .top, .bottom, .left and .right hold for every input, unless .input_borders[k] gives
+/* .border and the single sides hold for every input, unless .input_borders[k] gives
    input k of the function others. */
 #define SKEL_BORDER_OPTIONS                                                                        \
     SKEL_SIDES;                                                                                    \
@@ -72,6 +72,9 @@ typedef struct {
     SKEL_BORDER_OPTIONS;
     int64_t first_step; /* the number of the first step, to go on from an earlier call */
     const skel_series_spec *series;
+    /* A step first updates the cells whose indices have an even sum, and then, from those, the
+     * rest. */
+    bool red_black;
 
     /* Any of the four options below has the residual measured: after each step whose number + 1
        is a multiple of `every` (default 1 with a tolerance) and after the last step. */

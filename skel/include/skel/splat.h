@@ -74,14 +74,14 @@ struct skel_dabs {
 #define SKEL_BRUSH_ARGS_(T, cell, ...) (in(T, cell), __VA_ARGS__)
 
 /* Parts for SKEL_FOR_ARGS: whether an argument is allowed, its value in a dab, and passing it. */
-#define SKEL_ALLOWED_IN(T, x, a, b, S)    ~, (+ 1)
+#define SKEL_ALLOWED_IN(T, x, a, b, c, S)    ~, (+ 1)
 #define SKEL_ALLOWED_GRID                 SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_PARAM                SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_WHOLE                SKEL_ALLOWED_IN
-#define SKEL_FETCH_IN(T, x, a, b, S)      ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 18];)
+#define SKEL_FETCH_IN(T, x, a, b, c, S)      ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 18];)
 #define SKEL_FETCH_WHOLE                  SKEL_ROW_WHOLE
-#define SKEL_APPLY_IN(T, x, a, b, S)      ~, (, skel_record)
-#define SKEL_APPLY_GRID(T, i, j, b, S)    ~, (, skel_i, skel_j)
+#define SKEL_APPLY_IN(T, x, a, b, c, S)      ~, (, skel_record)
+#define SKEL_APPLY_GRID(T, i, j, b, c, S)    ~, (, skel_i, skel_j)
 #define SKEL_APPLY_PARAM                  SKEL_PASS_PARAM
 #define SKEL_APPLY_WHOLE                  SKEL_PASS_WHOLE
 

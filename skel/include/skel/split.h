@@ -21,6 +21,13 @@
 #define skel_split_at_multiples(a, rows)                                                           \
     skel_split_at_multiples_at(SKEL_SITE("skel_split_at_multiples"), a, rows)
 
+/* SKEL_IN_BLOCKS cuts a matrix or cube along several axes, so that halos are small on many ranks.
+   Maps, folds, stencils and iterations then work on the blocks. Any other collective call first
+   moves the container to rows, where it stays until the next of those. */
+typedef enum { SKEL_IN_ROWS, SKEL_IN_BLOCKS } skel_distribution;
+#define skel_distribute(a, how) skel_distribute_at(SKEL_SITE("skel_distribute"), a, how)
+
+SKEL_API void skel_distribute_at(const skel_site *site, skel_data *data, skel_distribution how);
 SKEL_API skel_data *skel_array_of_shares_at(const skel_site *site, skel_type type,
                                             int64_t local_count);
 SKEL_API void skel_rebalance_at(const skel_site *site, skel_data *data);

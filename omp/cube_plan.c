@@ -1,0 +1,158 @@
+/* Choosing the tiles and the depth for a cube, by what they would cost. */
+#include "omp/cube.h"
+#include "omp/machine.h"
+#include "omp/plan.h"
+#include <math.h>
+
+/* In light steps of one cell: a trip to memory, starting a row, and starting a pass on a thread. */
+static const double MEMORY_COST = 2.5, ROW_COST = 48, PASS_COST = 40000;
+static const double CACHE_SHARE = 0.7, SPILL_COST = 1.5;
+enum { DEEPEST = 16 };
+
+typedef struct {
+    int64_t tiles[SKEL_BRICK_AXES];
+    double cost; /* of a step */
+} tiling;
+
+static int64_t slots_of(const skel_pass *pass, const skel_stage *stage, int k) {
+    const bool is_result = stage->input[k].source < pass->state_count;
+    return 2 * (is_result ? stage->radius : stage->input[k].radius)[SKEL_PLANES] + 1;
+}
+
+/* Of all rings of one step, for one cell of a plane. */
+static double ring_bytes(const skel_pass *pass) {
+    int64_t bytes = 0;
+    for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
+        for (int k = 0; k < s->input_count; k++)
+            bytes += slots_of(pass, s, k) * (int64_t)s->input[k].type->size;
+    return (double)bytes;
+}
+
+static bool spans(const skel_pass *pass, skel_brick region, int axis, int64_t tiles) {
+    return tiles == 1 && skel_length(region.along[axis]) == pass->extent[axis];
+}
+
+static double cost_of(const skel_pass *pass, skel_brick region, int64_t steps, int threads,
+                      const int64_t tiles[]) {
+    double mean[SKEL_BRICK_AXES], outer[SKEL_BRICK_AXES];
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) {
+        const double length = (double)skel_divide_up(skel_length(region.along[axis]), tiles[axis]);
+        const bool overlaps =
+            !spans(pass, region, axis, tiles[axis]) || (axis == SKEL_PLANES && pass->wraps[axis]);
+        const double reach = overlaps ? (double)pass->reach[axis] : 0;
+        mean[axis] = length + reach * (double)(steps - 1);
+        outer[axis] = length + 2 * reach * (double)steps;
+    }
+    const double held = ring_bytes(pass) * (double)steps * mean[SKEL_ROWS] * (mean[SKEL_COLS] + 16);
+    const double spilt = fmax(1 - CACHE_SHARE * (double)skel_machine.l2_bytes / held, 0);
+    const double computing =
+        mean[SKEL_PLANES] * mean[SKEL_ROWS] * (mean[SKEL_COLS] + ROW_COST) * pass->stage_count;
+    const double loading =
+        outer[SKEL_PLANES] * outer[SKEL_ROWS] * (outer[SKEL_COLS] + 2 * ROW_COST);
+    const int64_t rounds =
+        skel_divide_up(tiles[SKEL_ROWS] * tiles[SKEL_COLS] * tiles[SKEL_PLANES], threads);
+    return (double)rounds * (computing * (1 + SPILL_COST * sqrt(spilt)) +
+                             MEMORY_COST * loading / (double)steps) +
+           PASS_COST / (double)steps;
+}
+
+/* About a fifth more each time, but never past `most`. */
+static int64_t next_count(int64_t count, int64_t most) {
+    return count < most ? skel_lesser(count + 1 + count / 5, most) : most + 1;
+}
+
+static skel_range counts_to_try(skel_range cells, int64_t forced_tile, int64_t shortest) {
+    const int64_t forced = forced_tile ? skel_divide_up(skel_length(cells), forced_tile) : 0;
+    return forced ? (skel_range){forced, forced}
+                  : (skel_range){1, skel_greater(skel_length(cells) / shortest, 1)};
+}
+
+static tiling best_tiling(const skel_pass *pass, skel_brick region, int64_t steps, int threads) {
+    const skel_range down = counts_to_try(region.rows, skel_settings.tile_rows, 4),
+                     across = counts_to_try(region.cols, skel_settings.tile_cols, 128);
+    tiling best = {.cost = INFINITY}, trial;
+    for (int64_t rows = down.begin; rows <= down.end; rows = next_count(rows, down.end))
+        for (int64_t cols = across.begin; cols <= across.end; cols = next_count(cols, across.end)) {
+            trial.tiles[SKEL_ROWS] = rows;
+            trial.tiles[SKEL_COLS] = cols;
+            trial.tiles[SKEL_PLANES] =
+                skel_lesser(skel_divide_up(threads, rows * cols), skel_length(region.planes));
+            trial.cost = cost_of(pass, region, steps, threads, trial.tiles);
+            if (trial.cost < best.cost) best = trial;
+        }
+    return best;
+}
+
+static skel_work work_of(const skel_pass *pass, skel_brick region) {
+    skel_work work = {3 + (pass->steps > 1), (double)skel_volume(region) * (double)pass->steps};
+    for (int s = 0; s < pass->stage_count; s++)
+        work.kind = 31 * work.kind + skel_kernel_kind(&pass->stages[s]);
+    return work;
+}
+
+int64_t skel_cube_depth(const skel_pass *pass) {
+    const int threads = skel_threads_for(work_of(pass, pass->own));
+    const int64_t most = skel_lesser(pass->steps, DEEPEST);
+    int64_t depth = 1;
+    for (double cost = best_tiling(pass, pass->own, 1, threads).cost; depth < most; depth++) {
+        const double deeper = best_tiling(pass, pass->own, depth + 1, threads).cost;
+        if (deeper >= cost) break;
+        cost = deeper;
+    }
+    return depth;
+}
+
+/* Returns the bytes of a thread's scratch. */
+static size_t lay_out_rings(skel_cube_plan *plan) {
+    const skel_pass *pass = plan->pass;
+    int64_t cells[SKEL_AXES];
+    for (int axis = 0; axis < SKEL_AXES; axis++) {
+        const bool is_spanned = spans(pass, plan->region, axis, plan->tiles[axis]);
+        const int64_t beyond = pass->reach[axis] * (is_spanned ? 1 : pass->steps);
+        plan->goes_on[axis] = pass->wraps[axis] && !is_spanned;
+        plan->margin[axis] = axis == SKEL_COLS
+                                 ? skel_in_lines(beyond, (int64_t)pass->stages->output[0]->size)
+                                 : beyond;
+        cells[axis] = plan->margin[axis] + beyond +
+                      skel_length(skel_slice(plan->region.along[axis], 0, plan->tiles[axis],
+                                             axis == SKEL_COLS ? plan->col_granule : 1));
+    }
+    plan->step_bytes = 0;
+    for (int s = 0; s < pass->stage_count; s++)
+        for (int k = 0; k < pass->stages[s].input_count; k++) {
+            const int64_t size = (int64_t)pass->stages[s].input[k].type->size,
+                          pitch = skel_pitch_for(cells[SKEL_COLS], size);
+            skel_ring *ring = &plan->rings[s][k];
+            *ring = (skel_ring){plan->step_bytes, slots_of(pass, &pass->stages[s], k), pitch,
+                                skel_pitch_for(cells[SKEL_ROWS] * pitch, size)};
+            plan->step_bytes += (size_t)(ring->slots * ring->plane_cells * size);
+        }
+    plan->table_offset = plan->step_bytes * (size_t)pass->steps;
+    return plan->table_offset +
+           SKEL_MAX_FIELDS * (size_t)(2 * pass->reach[SKEL_PLANES] + 1) * sizeof(int64_t);
+}
+
+void skel_cube_sweep(const skel_pass *pass, skel_brick region) {
+    skel_cube_plan plan;
+    plan.pass = pass;
+    plan.region = region;
+    skel_tasks tasks = {
+        .work = work_of(pass, region), .count = 1, .run = skel_cube_run, .context = &plan};
+    tasks.threads = skel_threads_for(tasks.work);
+    const tiling best = best_tiling(pass, region, pass->steps, tasks.threads);
+    for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
+        tasks.count *= plan.tiles[axis] = best.tiles[axis];
+    plan.col_granule = skel_length(region.cols) >= 128 * plan.tiles[SKEL_COLS] ? 16 : 1;
+    plan.streams = skel_is_worth_streaming(
+        (double)skel_volume(region) *
+        (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) / tasks.threads);
+    tasks.scratch_bytes = lay_out_rings(&plan);
+    for (int s = 0; s < pass->stage_count; s++)
+        skel_kernel_prepare(&plan.kernels[s], &pass->stages[s]);
+    skel_show_plan(
+        "%s on %ldx%ldx%ld: %ld steps a pass, %ldx%ldx%ld tiles, %d threads, %s of tiles each",
+        pass->stages->name, skel_length(region.planes), skel_length(region.rows),
+        skel_length(region.cols), pass->steps, plan.tiles[SKEL_PLANES], plan.tiles[SKEL_ROWS],
+        plan.tiles[SKEL_COLS], tasks.threads, skel_say_bytes((double)tasks.scratch_bytes).text);
+    skel_run_tasks(&tasks);
+}
