@@ -190,7 +190,7 @@ static bool prepare(const skel_shared_file *file, match *m) {
     if (!read_checked(file, m->record, share, NULL)) return false;
     const skel_data *data = m->entry->data;
     if (!data || skel_cell_count(data) == count) return true;
-    m->resized = skel_data_new(team, data->type, (skel_shape){.dims = 1, count, .cols = 1}, NULL);
+    m->resized = skel_data_new(team, data->type, skel_array_shape(count), NULL);
     return m->resized;
 }
 

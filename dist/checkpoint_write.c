@@ -30,6 +30,7 @@ skel_record skel_entry_record(const skel_entry *entry) {
         record.dims = shape.dims;
         record.extents[0] = shape.rows;
         record.extents[1] = shape.cols;
+        if (shape.dims == 3) record.extents[2] = shape.layers;
     }
     return record;
 }

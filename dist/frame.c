@@ -1,6 +1,7 @@
 #include "dist/frame.h"
 
 #include "dist/shuffle.h"
+#include "dist/watch.h"
 #include <stdlib.h>
 
 struct skel_frame {
@@ -61,7 +62,9 @@ void skel_frame_exchange(skel_frame *frame) {
     if (!frame) return;
     skel_lots held;
     skel_list_lots(frame->data, &frame->parts, SKEL_READ, &held);
+    const int64_t sent = skel_meters[SKEL_METER_MESSAGE_BYTES];
     skel_shuffle_run(frame->shuffle, &held, &frame->slabs, false);
+    skel_meters[SKEL_METER_HALO_BYTES] += skel_meters[SKEL_METER_MESSAGE_BYTES] - sent;
 }
 
 void skel_frame_describe(const skel_frame *frame, int k, skel_field *field) {
