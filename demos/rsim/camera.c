@@ -76,7 +76,8 @@ static vector parse_vector(const char *option, const char *text) {
 static vector default_eye(const scene_outline *outline, vector up) {
     const bool is_z_up = fabs(up.at[2]) > fabs(up.at[1]);
     const vector back = is_z_up ? (vector){{0.25, -1, 0.25}} : (vector){{0.25, 0.25, 1}};
-    return times(length_of(outline->size) / outline->radius / VIEW_HEIGHT, direction_of(back));
+    const double distance = length_of(outline->size) / outline->radius / VIEW_HEIGHT;
+    return times(distance, direction_of(back));
 }
 
 static camera camera_of(const scene_outline *outline, const camera_options *o) {

@@ -117,9 +117,10 @@ static void warn_about(const mesh *m) {
     for (int64_t k = 0; k < m->count; k++) bare += isnan(mesh_material_of(m, k).reflectivity) != 0;
     if (*m->missing_library) WARN("the material file %s is missing", m->missing_library);
     if (bare)
-        WARN("%" PRId64 " triangles have no diffuse colour, and reflect %g (--reflectivity)", bare,
-             job.reflectivity);
-    if (m->dropped) WARN("%" PRId64 " triangles have no area, and get no number", m->dropped);
+        WARN("triangles that have no diffuse colour, and get --reflectivity %g: %" PRId64,
+             job.reflectivity, bare);
+    if (m->dropped)
+        WARN("triangles dropped, and not numbered, for having no area: %" PRId64, m->dropped);
 }
 
 /* An estimate: beside K and its near pairs, a row has its responses, which take three times as much

@@ -71,9 +71,9 @@ typedef struct { float first, last; } period;
 /* Keeps the times at which a side of the shaft is beyond the box's opposite one. At t = 0 it is so
    by `overlap`. */
 SKEL_INLINE period narrowed(period p, float overlap, float pace) {
-    const float t = overlap * pace;
-    p.first = pace < 0 ? greater(p.first, t) : p.first;
-    p.last = pace < 0 ? p.last : lesser(p.last, t);
+    const float t = overlap * pace, cap = copysignf(2, -pace); /* t is a start or else an end */
+    p.first = greater(p.first, lesser(t, cap));
+    p.last = lesser(p.last, greater(t, cap));
     return p;
 }
 
