@@ -82,6 +82,7 @@ TEST(a_random_iteration_goes_on_with_other_ranks) {
     skel_data *const resumed = skel_matrix(float, 23, 17);
     state[0] = skel_keep_container("u", resumed);
     step = 0, seed = 0;
+    skel_distribute(resumed, SKEL_IN_BLOCKS);
     expect(skel_restore(path, state));
     skel_iterate(resumed, jiggle(seed), 9 - step, .border = SKEL_WRAP, .first_step = step);
     expect_equal(skel_checksum(resumed), expected);
@@ -106,20 +107,21 @@ TEST(a_restore_reaches_copies_on_other_ranks_and_devices) {
 
 /* The state that CHECKPOINT_V1 holds. */
 typedef struct {
-    skel_data *grid, *particles, *bytes;
+    skel_data *grid, *particles, *bytes, *cube;
     int64_t step, count;
     float list[4];
-    skel_entry entries[10];
+    skel_entry entries[11];
 } sample;
 
 static const int16_t GRID[] = {1, -2, 3, -4, 5, -6};
 static const uint8_t BYTES[] = {9, 8, 7, 6, 5};
+static const double LAYERED[] = {1, 2, 3, 4, 5, 6.5};
 static const float LIST[4] = {0.5f, NAN, -0.0f};
 
 static sample *blank_sample(void) {
     sample *const s = scratch(sample, 1);
     *s = (sample){container(int16_t, MATRIX(3, 2)), .particles = container(particle, ARRAY(2)),
-                  .bytes = container(uint8_t, ARRAY(0))};
+                  .bytes = container(uint8_t, ARRAY(0)), .cube = keep(skel_cube(double, 2, 1, 3))};
     const skel_entry entries[] = {skel_keep_text_setting("method", "leapfrog"),
                                   skel_keep_setting("dt", 0.1),
                                   skel_keep_setting("seed", UINT64_MAX),
@@ -127,6 +129,7 @@ static sample *blank_sample(void) {
                                   skel_keep_list("list", float, s->list, &s->count, 4),
                                   skel_keep_container("grid", s->grid),
                                   skel_keep_resizable("bytes", s->bytes),
+                                  skel_keep_container("cube", s->cube),
                                   skel_keep_container("particles", s->particles)};
     memcpy(s->entries, entries, sizeof entries);
     return s;
@@ -150,6 +153,8 @@ TEST(a_version_1_file_is_restored) {
     expect_bytes(s->list, LIST, sizeof LIST);
     expect_elements(int16_t, s->grid, GRID);
     if (expect(skel_rows(s->bytes) == LENGTH(BYTES))) expect_elements(uint8_t, s->bytes, BYTES);
+    expect_equal(skel_get(double, s->cube, 0, 0, 1), 2);
+    expect_equal(skel_get(double, s->cube, 1, 0, 2), 6.5);
     expect_particles(s->particles);
     remove_temporary_files();
 }
@@ -159,6 +164,8 @@ TEST(the_file_depends_on_the_values_alone) {
     s->entries[6].data = s->bytes = container(uint8_t, ARRAY(LENGTH(BYTES)));
     skel_scatter(s->grid, GRID + 0);
     skel_scatter(s->bytes, BYTES + 0);
+    skel_scatter(s->cube, LAYERED + 0);
+    skel_distribute(s->cube, SKEL_IN_BLOCKS);
     fill_particles(s->particles, 0x55);
     if (skel_rank() == 0) {
         s->step = 1234, s->count = 3;
@@ -196,6 +203,7 @@ TEST(what_differs_is_named_and_nothing_changes) {
         {skel_keep_list("list", float, room, &count, 2), "3 values, but there is room for 2"},
         {skel_keep_container("grid", container(int16_t, MATRIX(2, 3))), "as 3x2, not 2x3"},
         {skel_keep_container("bytes", container(uint8_t, ARRAY(4))), "as 5 long, not 4 long"},
+        {skel_keep_container("cube", keep(skel_cube(double, 2, 1, 4))), "as 2x1x3, not 2x1x4"},
         {skel_keep_container("particles", container(double, ARRAY(2))), "mass:f8*1@8"},
         {skel_keep_variable("other", int32_t, &narrow), "it has no 'other'"}};
     for (int k = 0; k < LENGTH(cases); k++) {
@@ -267,7 +275,7 @@ TEST(counts_are_checked_even_if_the_checksum_matches) {
                  {24, UINT64_C(1) << 40, "claims to have 1099511627776 bytes"},
                  {32, UINT64_C(1) << 40, "claims to have 1099511627776 entries"},
                  {32, 1, "goes on after its last entry"},
-                 {32, 10, "makes no sense"},
+                 {32, 11, "makes no sense"},
                  {40, 0, "entry 0 makes no sense"},
                  {40, UINT64_C(1) << 62, "entry 0 makes no sense"},
                  {48, 4, "entry 0 makes no sense"},
