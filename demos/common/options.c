@@ -52,14 +52,18 @@ static double parse_real(const demo_option *option, const char *text) {
 }
 
 static demo_size parse_size(const demo_option *option, const char *text) {
-    uint64_t rows = 0;
-    const char *rest = scan_number(text, DEMO_MAX_SIDE, &rows);
-    uint64_t cols = rows;
-    if (rest && (*rest == 'x' || *rest == 'X')) rest = scan_number(rest + 1, DEMO_MAX_SIDE, &cols);
-    if (!rest || *rest || !rows || !cols)
-        demo_fail("--%s needs N or ROWSxCOLUMNS, each from 1 to %" PRId64 ", not '%s'",
-                  option->name, DEMO_MAX_SIDE, text);
-    return (demo_size){(int64_t)rows, (int64_t)cols};
+    uint64_t sides[3] = {0};
+    const int most = option->takes_layers ? 3 : 2;
+    const char *rest = text;
+    int count = 0;
+    do {
+        rest = scan_number(rest + (count > 0), DEMO_MAX_SIDE, &sides[count]);
+    } while (rest && sides[count++] && count < most && tolower((unsigned char)*rest) == 'x');
+    if (!rest || *rest || !sides[count - 1])
+        demo_fail("--%s needs N%s, each from 1 to %" PRId64 ", not '%s'", option->name,
+                  most == 3 ? ", ROWSxCOLUMNS or ROWSxCOLUMNSxLAYERS" : " or ROWSxCOLUMNS",
+                  DEMO_MAX_SIDE, text);
+    return (demo_size){(int64_t)sides[0], (int64_t)sides[count > 1], (int64_t)sides[2]};
 }
 
 static void assign(const demo_option *option, const char *text) {

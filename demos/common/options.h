@@ -9,6 +9,7 @@
 
 typedef struct {
     int64_t rows, cols;
+    int64_t layers; /* 0 unless three sides were given */
 } demo_size;
 
 /* Exactly one of the pointers is set; it receives the value. */
@@ -21,7 +22,8 @@ typedef struct {
     uint64_t *seed;
     double *real; /* from 0 to `most`, or any finite number from 0 if `most` is 0 */
     double most;
-    demo_size *size; /* N or RxC */
+    demo_size *size; /* N or RxC, or RxCxL if `takes_layers` */
+    bool takes_layers;
     const char **text;
     void (*each)(const char *text); /* is called whenever the option is given */
 } demo_option;

@@ -28,9 +28,12 @@ static const struct {
     const char *command, *format;
     const char *later; /* options that only the resumed run has */
 } RUNS[] = {
-    {"jacobi --size 19x23 --tolerance 1e-9", "npy", "--progress"},
+    {"jacobi --size 6x29x7 --method sor --omega 1.99 --tolerance 1e-9", "npy", "--layout blocks"},
     {"life --size 33x70 --seed 5 --rule B36/S23 --bytes", "rle", ""},
     {"laser --size 12 --lambda 0.1 --noise 0.01", "csv", ""},
+    {"jacobi --size 19x23 --tolerance 1e-9", "npy", "--progress"},
+    {"jacobi --size 19x23 --method sor --omega 1.1", "png", ""},
+    {"jacobi --size 9x11x13", "npy", ""},
     {"life --size 33x70 --border dead", "npy", "--bytes"},
     {"laser --size 9x11 --lambda 0.1 --noise 0.01", "csv", ""},
     {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 20", "csv", ""},
@@ -145,10 +148,14 @@ static const struct {
 } MISMATCHES[] = {
     {JACOBI THEN "truncate -s -1 run.skel", JACOBI, "it is truncated"},
     {JACOBI THEN "printf x | dd of=run.skel bs=1 seek=1500 conv=notrunc", JACOBI,
-     "'plate' is damaged"},
+     "'temperatures' is damaged"},
     {"echo precious >run.skel", JACOBI, "it is not a checkpoint"},
     {JACOBI SAVING, LIFE, "saved with demo 'jacobi', not 'life'"},
-    {JACOBI SAVING, JACOBI "--size 20x21", "saved as 20x20, not 20x21"},
+    {JACOBI SAVING, JACOBI "--size 20x21", "saved with cols 20, not 21"},
+    {JACOBI SAVING, JACOBI "--size 20x20x1", "saved with layers 0, not 1"},
+    {JACOBI SAVING, JACOBI "--method sor", "saved with method 'jacobi', not 'sor'"},
+    {JACOBI "--method sor --omega 1.7 " SAVING, JACOBI "--method sor --omega 1.5",
+     "saved with omega 1.7, not 1.5"},
     {JACOBI SAVING, JACOBI "--tolerance 0.1", "saved with tolerance 0, not 0.1"},
     {LIFE SAVING, LIFE "--size 20x21", "saved with cols 20, not 21"},
     {LIFE SAVING, LIFE "--seed 2", "saved with seed 1, not 2"},
@@ -186,7 +193,7 @@ START_TEST(bad_options_are_refused) {
 static const struct {
     const char *command, *sum;
 } STORED[] = {
-    {JACOBI, "729815631 2149\n"},
+    {JACOBI, "1412352731 2441\n"},
     {LIFE, "2398313830 898\n"},
     {LASER "--noise 0.1", "2447719215 1438\n"},
     {LASER "--noise 0.1 --tau-c 20", "2222870985 1942\n"},
