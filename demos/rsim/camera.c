@@ -11,7 +11,7 @@
 static const double VIEW_HEIGHT = 0.7;
 
 /* clang-format off */
-/* In the frame. Pixel (i, j) looks along first + i down + j right, which passes the scene by. */
+/* In the frame. Pixel (i, j) looks along first + i down + j right, to beyond the scene. */
 SKEL_CODE(typedef struct { float eye[3], first[3], down[3], right[3]; } camera;)
 
 SKEL_FN(int32_t, look, (index(i, j), out(float, cosine), param(camera, c), whole(tree_node, tree),
@@ -32,7 +32,8 @@ SKEL_FN(int32_t, look, (index(i, j), out(float, cosine), param(camera, c), whole
         const float closing = -along(b->face.normal, way[0], way[1], way[2]);
         const float t = height_over(&b->face, c.eye[0], c.eye[1], c.eye[2]) / closing;
         if (!(closing > 0 && t > 0 && t < nearest)) continue;
-        if (!is_within(b, c.eye[0] + t * way[0], c.eye[1] + t * way[1], c.eye[2] + t * way[2])) continue;
+        if (!is_within(b, c.eye[0] + t * way[0], c.eye[1] + t * way[1], c.eye[2] + t * way[2]))
+            continue;
         nearest = t;
         seen = facet_at(next);
         *cosine = closing / sqrtf(along(way, way[0], way[1], way[2]));

@@ -5,6 +5,8 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,13 +77,41 @@ static bool import(mesh *m, const char *path) {
     return ok;
 }
 
+/* Assimp hangs on a PLY file that ends within its header, and repeats the last line of a text one
+   that ends later. */
+static bool is_whole_ply(mesh *m, const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return mesh_refuse(m, "%s", strerror(errno));
+    char *line = NULL, word[16];
+    size_t capacity = 0;
+    bool in_header = true, is_text = false;
+    double missing = 0;
+    while ((in_header || (is_text && missing > 0)) && getline(&line, &capacity, file) > 0) {
+        int used = 0;
+        if (sscanf(line, "%15s", word) != 1) continue;
+        if (!in_header)
+            missing--;
+        else if (!strcmp(word, "end_header"))
+            in_header = false;
+        else if (sscanf(line, " format %15s", word) == 1)
+            is_text = !strcmp(word, "ascii");
+        else if (sscanf(line, " element %*s%n", &used) == 0 && used)
+            missing += strtod(line + used, NULL);
+    }
+    free(line);
+    fclose(file);
+    if (in_header) return mesh_refuse(m, "it has no line 'end_header'");
+    return !is_text || missing <= 0 ||
+           mesh_refuse(m, "it is cut short, by %.0f of its lines", missing);
+}
+
 static bool read_by_extension(mesh *m, const char *path) {
     if (ends_with(path, ".obj") || ends_with(path, ".obj.gz")) {
         line_reader lines = lines_open(path);
         return mesh_read_obj(m, &lines, path);
     }
-    if (ends_with(path, ".ply") || ends_with(path, ".stl") || ends_with(path, ".gltf") ||
-        ends_with(path, ".glb"))
+    if (ends_with(path, ".ply")) return is_whole_ply(m, path) && import(m, path);
+    if (ends_with(path, ".stl") || ends_with(path, ".gltf") || ends_with(path, ".glb"))
         return import(m, path);
     return mesh_refuse(m, "the name must end in .obj, .obj.gz, .ply, .stl, .gltf or .glb");
 }

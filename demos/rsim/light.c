@@ -12,7 +12,7 @@ SKEL_OP(block_of_light, add_light, (a, b), ((block_of_light){{0}}), {
     return sum;
 })
 
-/* What reaches a facet from a strip's far columns, in the block that starts at `head` of the ring. */
+/* What reaches a facet from a strip's far columns, in the block from `head` of the ring. */
 SKEL_FN(block_of_light, from_far, (in(strip, pairs), index(row, col), of_row(facet, f),
                                    whole(facet_strip, columns), whole(float, history),
                                    param(timing, time), param(int32_t, head)), {
@@ -48,7 +48,8 @@ SKEL_FN(float, reflect, (in(float, near), in(block_of_light, far), in(facet, f),
                          param(pulse, p), param(int32_t, t), param(int32_t, in_block),
                          param(int32_t, head)), {
     const float emitted = f.number == p.source && t < p.steps ? 1.0f : 0.0f;
-    const float sum = emitted + f.reflectivity * (near + far.at[in_block]), b = sum < DARK ? 0 : sum;
+    const float sum = emitted + f.reflectivity * (near + far.at[in_block]);
+    const float b = sum < DARK ? 0 : sum;
     for (int ago = MAX_BLOCK - 1; ago > 0; ago--) recent[ago] = recent[ago - 1];
     if (head < MAX_BLOCK) history[skel_whole_cols(history) - MAX_BLOCK + head] = b;
     return recent[0] = history[head] = response[t] = b;

@@ -132,14 +132,14 @@ static void check_memory(const scene_outline *outline) {
     const double shared = kernel + near + rows * (double)job.steps * (job.responses ? 16 : 4);
     const double each = rows * (4.0 * light_ring(outline, job.step_length, job.steps) + 512);
     if (each >= capacity)
-        demo_fail("every rank needs %.3g GB for the light's history, and has %.3g GB: raise "
+        demo_fail("every rank needs %.5g GB for the light's history, and has %.5g GB: raise "
                   "--step-length, or take fewer triangles",
                   each / 1e9, capacity / 1e9);
     const double ranks = ceil(shared / (capacity - each));
     if (ranks > skel_ranks())
         demo_fail("%" PRId64 " triangles and %" PRId64
-                  " steps need %.3g GB, of which K takes %.3g: "
-                  "%.0f ranks with %.3g GB each would do, not %d",
+                  " steps need %.5g GB, of which K takes %.5g: "
+                  "%.0f ranks with %.5g GB each would do, not %d",
                   outline->count, job.steps, (shared + ranks * each) / 1e9, kernel / 1e9, ranks,
                   capacity / 1e9, skel_ranks());
 }

@@ -55,7 +55,8 @@ SKEL_FN(float, list_near, (index(i, which), of_row(strip, pairs), of_row(int64_t
 SKEL_FN(float, sum_factors, (in(strip, pairs), index(row, col), whole(facet_strip, columns)), {
     float factor[STRIP], sum = 0;
     if (is_empty(&pairs)) return sum;
-    LANES for (int k = 0; k < STRIP; k++) factor[k] = form_factor(pairs.k[k], columns[col].weight[k]);
+    LANES for (int k = 0; k < STRIP; k++)
+        factor[k] = form_factor(pairs.k[k], columns[col].weight[k]);
     for (int k = 0; k < STRIP; k++) sum += factor[k];
     return sum;
 })

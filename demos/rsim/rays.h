@@ -46,9 +46,11 @@ SKEL_INLINE uint32_t columns_facing(const facet *f, const facet_strip *s) {
     uint32_t facing = 0;
     LANES for (int k = 0; k < STRIP; k++) {
         plane other = {{s->normal[0][k], s->normal[1][k], s->normal[2][k]}, 0};
-        other.offset = along(other.normal, s->corner[0][0][k], s->corner[0][1][k], s->corner[0][2][k]);
+        other.offset =
+            along(other.normal, s->corner[0][0][k], s->corner[0][1][k], s->corner[0][2][k]);
         const float cosine = along(f->normal, s->normal[0][k], s->normal[1][k], s->normal[2][k]);
-        const float front = lesser(heights_of_column(&own, s, k).high, heights_of_facet(&other, f).high);
+        const float front =
+            lesser(heights_of_column(&own, s, k).high, heights_of_facet(&other, f).high);
         facing |= (uint32_t)((cosine <= 0.99f) & (front > FLAT)) << k;
     }
     return facing;
@@ -92,7 +94,8 @@ SKEL_INLINE bool find_suspects(suspects *found, tree_walk *walk, const bundle *b
         if (!is_above && !is_below) continue;
         float overlap[SIDES];
         SKEL_UNROLL for (int side = 0; side < SIDES; side++)
-            overlap[side] = b->whole.start.reach[side] + next.node->reach[opposite(side)][next.branch];
+            overlap[side] =
+                b->whole.start.reach[side] + next.node->reach[opposite(side)][next.branch];
         const float under = is_above ? -FLAT : -INFINITY, over = is_below ? FLAT : INFINITY;
         LANES for (int k = 0; k < STRIP; k++) {
             period p = between_the_ends();
@@ -145,7 +148,8 @@ SKEL_INLINE void aim(packet *p, const bundle *b, int col, sampling how, int firs
     const int shift = is_lower ? 0 : 32;
     LANES for (int k = 0; k < PACKET; k++) {
         const uint64_t z = split_mix(state + gamma * (uint64_t)k);
-        const spot here = spot_of((uint32_t)(z >> shift)), there = spot_of((uint32_t)(z >> (32 - shift)));
+        const spot here = spot_of((uint32_t)(z >> shift));
+        const spot there = spot_of((uint32_t)(z >> (32 - shift)));
         float way[3];
         SKEL_UNROLL for (int x = 0; x < 3; x++) {
             p->start[x][k] = at_spot(here, f->corner[0][x], f->corner[1][x], f->corner[2][x]);
@@ -155,7 +159,7 @@ SKEL_INLINE void aim(packet *p, const bundle *b, int col, sampling how, int firs
         const float square = p->square[k] = along(way, way[0], way[1], way[2]);
         const float leaving = along(f->normal, way[0], way[1], way[2]);
         const float arriving = -along(normal, way[0], way[1], way[2]);
-        const bool counts = (first + k < how.rays) & (square >= 1e-6f) & (lesser(leaving, arriving) > 0);
+        const bool counts = (square >= 1e-6f) & (lesser(leaving, arriving) > 0);
         p->weight[k] = counts ? leaving * arriving / (square * square) : 0;
     }
 }
@@ -196,7 +200,8 @@ SKEL_INLINE void trace_packets(float sums[STRIP][PACKET], const bundle *b, sampl
             free_rays[col] = rays;
             if (!rays) open &= ~(1u << col);
             if (is_last) {
-                LANES for (int k = 0; k < PACKET; k++) sums[col][k] += rays >> k & 1 ? p.weight[k] : 0;
+                LANES for (int k = 0; k < PACKET; k++)
+                    sums[col][k] += rays >> k & 1 ? p.weight[k] : 0;
             }
         }
     }

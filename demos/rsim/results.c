@@ -8,7 +8,8 @@
 
 /* clang-format off */
 /* The correlation with a box pulse is a sliding sum, and the distance is where it first peaks. */
-SKEL_FN(finding, examine, (in(facet, f), in(float, row_sum), row(float, b), param(int32_t, width)), {
+SKEL_FN(finding, examine, (in(facet, f), in(float, row_sum), row(float, b),
+                           param(int32_t, width)), {
     const int32_t steps = (int32_t)skel_whole_cols(b);
     finding found = {f.area, 0, row_sum, f.number, -1, 0};
     double window = 0, peak = 0;

@@ -33,8 +33,8 @@ SKEL_INLINE float height_over(const plane *p, float x, float y, float z) {
 
 /* For a point in the blocker's plane. */
 SKEL_INLINE bool is_within(const blocker *b, float x, float y, float z) {
-    const float first = height_over(&b->edge[0], x, y, z), second = height_over(&b->edge[1], x, y, z);
-    return lesser(lesser(first, second), height_over(&b->edge[2], x, y, z)) >= 0;
+    return lesser(lesser(height_over(&b->edge[0], x, y, z), height_over(&b->edge[1], x, y, z)),
+                  height_over(&b->edge[2], x, y, z)) >= 0;
 }
 
 SKEL_INLINE float reach_of(float a, float b, float c, int side) {

@@ -3,20 +3,24 @@
 #include "demos/common/progress.h"
 #include "demos/rsim/rays.h"
 
-/* When progress is shown, and to bound the memory for mirroring. */
-enum { PASSES = 16, MOST_DIAGONALS_MIRRORED = 4 };
+enum {
+    PASSES = 16,                /* over K, if progress is shown */
+    MOST_DIAGONALS_MIRRORED = 4 /* at once, which bounds the copies */
+};
 
 /* clang-format off */
 SKEL_FN(strip, trace, (in(strip, old), index(row, col), of_row(facet, from),
-                       whole(facet_strip, columns), whole(tree_node, tree), whole(blocker, blockers),
-                       param(sampling, how), param(int64_t, first), param(int64_t, end)), {
+                       whole(facet_strip, columns), whole(tree_node, tree),
+                       whole(blocker, blockers), param(sampling, how), param(int64_t, first),
+                       param(int64_t, end)), {
     const int64_t gap = col - row / STRIP;
     const int64_t diagonal = gap < 0 ? gap + skel_whole_length(columns) : gap;
     if (diagonal < first || diagonal >= end) return old;
     return trace_strip(&from, &columns[col], how, tree, blockers);
 })
 
-/* Row k of `tile` in K, counting n tiles on each diagonal from `first`; and that of its image. */
+/* The flat index in K of a tile's row k, and that of its image's. Tiles count along the diagonals,
+   which have n each, from diagonal `first`. */
 SKEL_FN(int64_t, locate, (index(tile, k), out(int64_t, image), param(int64_t, n),
                           param(int64_t, first)), {
     const int64_t down = tile % n, across = (down + first + tile / n) % n;

@@ -45,7 +45,7 @@ START_TEST(other_formats_keep_their_order) {
                         "4 0 1 2 3\n3 4 5 6\n3 5 7 6\n");
 #define FACET(a, b, c)                                                                             \
     "facet normal 0 0 0\nouter loop\nvertex " a "\nvertex " b "\nvertex " c "\nendloop\nendfacet"  \
-                                                                            "\n"
+    "\n"
     write_text("s.stl", "solid s\n" FACET("0 0 0", "1 0 0", "1 1 0")
                             FACET("0 0 0", "1 1 0", "0 1 0") FACET("0.5 0 1", "0 2 1", "3 0 1")
                                 FACET("0 2 1", "4 4 2", "3 0 1") "endsolid s\n");
@@ -149,7 +149,16 @@ END_TEST
 
 START_TEST(says_how_many_ranks_would_do) {
     expect_refusal(1, "rsim --synthetic 100000 --steps 10000000", "of which K takes 20: ");
-    expect_refusal(1, "rsim absent.ply", "cannot read absent.ply");
+}
+END_TEST
+
+START_TEST(refuses_other_files) {
+    write_text("head.ply", "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nprop");
+    write_text("body.ply",
+               "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nend_header\n1\n");
+    expect_refusal(1, "rsim head.ply", "it has no line 'end_header'");
+    expect_refusal(1, "rsim body.ply", "it is cut short, by 2 of its lines");
+    expect_refusal(1, "rsim absent.stl", "cannot read absent.stl");
     expect_refusal(1, "rsim s.dxf", "the name must end in .obj");
 }
 END_TEST
@@ -164,5 +173,6 @@ SUITE(rsim_files) {
     tcase_add_test(tests, a_solid_can_be_flipped_and_subdivided);
     tcase_add_loop_test(tests, refuses, 0, COUNT(REFUSALS));
     tcase_add_test(tests, says_how_many_ranks_would_do);
+    tcase_add_test(tests, refuses_other_files);
     return suite;
 }
