@@ -61,7 +61,7 @@ SKEL_INLINE void open_shafts(bundle *b) {
     const facet_strip *s = b->to;
     box end;
     SKEL_UNROLL for (int side = 0; side < SIDES; side++) {
-        /* The frame's sides are within 2, and positive floats are ordered as their bits. */
+        /* Adding 2 makes a reach positive, and then its bits are ordered as it is. */
         skel_float_bits farthest = {0};
         LANES for (int k = 0; k < STRIP; k++) {
             const float reach = reach_of(s->corner[0][side % 3][k], s->corner[1][side % 3][k],
@@ -70,7 +70,7 @@ SKEL_INLINE void open_shafts(bundle *b) {
             farthest.bits = shifted.bits > farthest.bits ? shifted.bits : farthest.bits;
             b->pace[side][k] = pace_of(start.reach[side], reach);
         }
-        end.reach[side] = farthest.number - 2;
+        end.reach[side] = farthest.number - (2 - FLAT / 2);
     }
     b->whole = shaft_between(start, end);
 }
@@ -102,7 +102,7 @@ SKEL_INLINE bool find_suspects(suspects *found, tree_walk *walk, const bundle *b
             SKEL_UNROLL for (int side = 0; side < SIDES; side++)
                 p = narrowed(p, overlap[side], b->pace[side][k]);
             const heights end = heights_of_column(&face, b->to, k);
-            const bool may_cut = (p.first <= p.last) & ((end.low < under) | (end.high > over));
+            const bool may_cut = comes(p) & ((end.low < under) | (end.high > over));
             found->of_column[k] |= may_cut ? 1u << count : 0;
         }
         found->blocker[count++] = facet_at(next);

@@ -80,6 +80,9 @@ SKEL_INLINE period narrowed(period p, float overlap, float pace) {
 /* Nothing blocks a ray this near its ends, which spares the surfaces that it joins. */
 SKEL_INLINE period between_the_ends(void) { return (period){2e-5f, 1 - 2e-5f}; }
 
+/* A flat shaft passes a flat box in one instant, which rounding must not lose. */
+SKEL_INLINE bool comes(period p) { return p.first <= p.last + 1e-6f; }
+
 SKEL_INLINE int opposite(int side) { return (side + 3) % SIDES; }
 
 /* A bit for each child. */
@@ -89,7 +92,7 @@ SKEL_INLINE uint32_t children_met(const tree_node *node, const shaft *s) {
         period p = between_the_ends();
         SKEL_UNROLL for (int side = 0; side < SIDES; side++)
             p = narrowed(p, s->start.reach[side] + node->reach[opposite(side)][k], s->pace[side]);
-        met |= (uint32_t)(p.first <= p.last) << k;
+        met |= (uint32_t)comes(p) << k;
     }
     return met;
 }

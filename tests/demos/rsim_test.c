@@ -68,6 +68,18 @@ START_TEST(matches_the_model) {
 }
 END_TEST
 
+/* Pairs of small squares face each other through a large one, and all are parallel. */
+START_TEST(a_thin_sheet_lets_nothing_through) {
+    add_quad(&list, (double[]){-1, -1, 0.0123}, (double[]){3, 0, 0}, (double[]){0, 3, 0}, 4);
+    add_quad(&list, (double[]){0, 0, -0.77 - 0.013 * _i}, X, Y, 4);
+    add_quad(&list, (double[]){0, 0, 0.31 + 0.017 * _i}, Y, X, 4);
+    add_quad(&list, (double[]){0, 0, -1}, Y, X, 4);
+    write_obj("s.obj", &list, 1);
+    const rsim_tables got = run_rsim(1, "s.obj --source 0 --steps 1");
+    ck_assert(got.row_sum[64] > 0 && sum_of(got.row_sum + 32, 32) == 0);
+}
+END_TEST
+
 START_TEST(units_change_nothing) {
     furnish();
     write_obj("m.obj", &list, 1);
@@ -216,6 +228,7 @@ SUITE(rsim) {
     Suite *suite = suite_create("rsim");
     TCase *tests = add_scratch_case(suite, "rsim");
     tcase_add_loop_test(tests, matches_the_model, 0, COUNT(RUNS));
+    tcase_add_loop_test(tests, a_thin_sheet_lets_nothing_through, 0, 6);
     tcase_add_test(tests, units_change_nothing);
     tcase_add_test(tests, files_are_the_same_everywhere);
     tcase_add_test(tests, pictures_show_the_nearest_front);
