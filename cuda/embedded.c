@@ -25,6 +25,7 @@
     apply(probe, "cuda/kernels/probe.cuh")                                                                 \
     apply(arguments, "cuda/kernels/arguments.h")                                                   \
     apply(math_names, "cuda/kernels/math_names.h")                                                 \
+    apply(reach_fault, "cuda/kernels/reach_fault.h")                                               \
     apply(prelude, "cuda/kernels/prelude.cuh")                                                     \
     apply(support, "cuda/kernels/support.cuh")                                                     \
     apply(cells, "cuda/kernels/cells.cuh")                                                         \

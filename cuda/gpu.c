@@ -3,6 +3,7 @@
 
 #include "cuda/kernel.h"
 #include "cuda/splat.h"
+#include <skel/function.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,6 +43,11 @@ bool skel_cuda_can_compile(void) { return skel_load_nvrtc(); }
 static void wait_for_work(skel_device *device) {
     skel_gpu *gpu = skel_gpu_of(device);
     SKEL_ON_GPU(gpu, cuStreamSynchronize, gpu->stream);
+    if (!gpu->fault || !gpu->fault->axes) return;
+    const skel_reach_fault fault = *gpu->fault;
+    gpu->fault->axes = 0;
+    if (fault.axes == 3) skel_fail_reach_3d(fault.offset, fault.radius);
+    skel_fail_reach(fault.offset[1], fault.offset[2], fault.radius[1], fault.radius[2]);
 }
 
 static void wait_for_transfers(skel_device *device) {
@@ -173,6 +179,10 @@ skel_device *skel_cuda_open(int index) {
     SKEL_ON_GPU(gpu, cuStreamCreate, &gpu->own_stream, CU_STREAM_NON_BLOCKING);
     SKEL_ON_GPU(gpu, cuStreamCreate, &gpu->transfer_stream, CU_STREAM_NON_BLOCKING);
     gpu->stream = gpu->own_stream;
+    if (skel_settings.debug) {
+        SKEL_MUST(gpu->fault = (skel_reach_fault *)allocate(&gpu->pinned, sizeof *gpu->fault));
+        gpu->fault->axes = 0;
+    }
     for (; open_gpus[gpu->slot]; gpu->slot++) {
         allow_access(gpu, open_gpus[gpu->slot]);
         allow_access(open_gpus[gpu->slot], gpu);
@@ -190,6 +200,7 @@ skel_device *skel_cuda_open(int index) {
 void skel_cuda_close(skel_device *device) {
     skel_gpu *gpu = skel_gpu_of(device);
     wait_for_work(device);
+    if (gpu->fault) release(&gpu->pinned, (char *)gpu->fault);
     skel_kernels_unload(gpu);
     SKEL_ON_GPU(gpu, cuStreamDestroy, gpu->own_stream);
     SKEL_ON_GPU(gpu, cuStreamDestroy, gpu->transfer_stream);

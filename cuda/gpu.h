@@ -4,6 +4,7 @@
 
 #include "cuda/device.h"
 #include "cuda/kernels/arguments.h"
+#include "cuda/kernels/reach_fault.h"
 #include "cuda/libraries.h"
 
 typedef struct {
@@ -18,6 +19,8 @@ typedef struct {
     CUstream own_stream, transfer_stream;
     int multiprocessors;
     int64_t shared_bytes, most_shared_bytes; /* per block: by default, and when asked for */
+
+    skel_reach_fault *fault; /* in pinned memory, in the debug mode */
 
     /* A fold that has been started. */
     skel_memory fold_values, fold_results;

@@ -8,8 +8,8 @@ _Static_assert(sizeof(skel_sweep_arguments) <= 4096 && sizeof(skel_fold_argument
                "the limit of a launch");
 _Static_assert((int)SKEL_GPU_FIELDS == (int)SKEL_MAX_FIELDS &&
                    (int)SKEL_GPU_STAGES == (int)SKEL_MAX_STAGES &&
-                   SKEL_GPU_STAGE_BYTES ==
-                       SKEL_MAX_WHOLES * SKEL_GPU_WHOLE_BYTES + SKEL_MAX_PARAM_BYTES,
+                   SKEL_GPU_STAGE_BYTES == SKEL_MAX_WHOLES * SKEL_GPU_WHOLE_BYTES +
+                                               SKEL_MAX_PARAM_BYTES + SKEL_GPU_CHECK_BYTES,
                "the kernels repeat these limits");
 
 static skel_gpu_kernel *loaded; /* the most recently used first */
@@ -79,7 +79,9 @@ void skel_bind(skel_gpu *gpu, const skel_stage *stage, const skel_whole *rows,
         memcpy(bound + k * SKEL_GPU_WHOLE_BYTES, &whole, sizeof whole);
     }
     const size_t offset = skel_parameters_offset(fn->info);
-    memcpy(bound + offset, fn->bound, skel_bound_bytes(fn->info) - offset);
+    const size_t end = skel_parameters_end(fn->info);
+    memcpy(bound + offset, fn->bound, end - offset);
+    if (skel_checks_offsets(fn->info)) memcpy(bound + end, &gpu->fault, sizeof gpu->fault);
 }
 
 const skel_gpu_kernel *skel_prepare_map(skel_gpu *gpu, const skel_map_job *job,

@@ -76,12 +76,13 @@ static bool can_iterate_in_registers(const skel_stage *stage) {
 }
 
 /* Functions with whole containers are left out because that kernel also evaluates neighbourhoods
-   that do not exist, whose values might be bad indices. */
+   that do not exist, whose values might be bad indices. So are those whose offsets are checked. */
 bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, skel_recipe *recipe) {
     const bool iterates = most_steps > 1;
     skel_stage stage;
     skel_stage_outline(&stage, function);
     const sizes s = sizes_of(&stage);
+    if (skel_checks_offsets(function)) return false;
     if (stage.whole_count > 0 || stage.input_count == 0 || s.widest > VECTOR_BYTES) return false;
     const int64_t lane_cells = skel_highest_bit(skel_lesser(VECTOR_BYTES / s.widest, 4));
     if (stage.radius[SKEL_ROWS] > 2 || stage.radius[SKEL_COLS] > skel_lesser(lane_cells, 2))
@@ -112,7 +113,7 @@ size_t skel_parameters_offset(const skel_fn_info *function) {
     return offset;
 }
 
-size_t skel_bound_bytes(const skel_fn_info *function) {
+size_t skel_parameters_end(const skel_fn_info *function) {
     size_t end = 0;
     for (const skel_arg *arg = function->args; arg->role != SKEL_ARG_END; arg++)
         if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_RANDOM ||
@@ -121,4 +122,9 @@ size_t skel_bound_bytes(const skel_fn_info *function) {
         else if (arg->role == SKEL_ARG_WORK)
             end = arg->offset + sizeof(int64_t);
     return skel_parameters_offset(function) + (size_t)skel_round_up((int64_t)end, VECTOR_BYTES);
+}
+
+size_t skel_bound_bytes(const skel_fn_info *function) {
+    return skel_parameters_end(function) +
+           (skel_checks_offsets(function) ? SKEL_GPU_CHECK_BYTES : 0);
 }

@@ -58,9 +58,11 @@ skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *f
 bool skel_streaming_recipe(const skel_fn_info *function, int64_t most_steps, skel_recipe *recipe);
 
 /* What is bound to a function takes this many bytes of a kernel's arguments: its whole containers,
-   then its parameters or, for SKEL_TAPS, the first sum. */
+   then its parameters or, for SKEL_TAPS, the first sum, and then the place for faults if its
+   offsets are checked. */
 size_t skel_bound_bytes(const skel_fn_info *function);
 size_t skel_parameters_offset(const skel_fn_info *function);
+size_t skel_parameters_end(const skel_fn_info *function);
 
 /* Writes the CUDA C++ of a recipe. */
 void skel_write_source(FILE *out, const skel_recipe *recipe);

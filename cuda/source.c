@@ -116,7 +116,12 @@ static void write_argument(const writer *w, const skel_fn_info *function, const 
     switch (arg->role) {
     case SKEL_ARG_IN: put(w, "skel_read.template at<%C, %d>(0, 0)", type, at->input++); break;
     case SKEL_ARG_AROUND:
-        put(w, "skel_gpu::Around<%C, %d, skel_Reader>{skel_read}, {}", type, at->input++);
+        put(w, "skel_gpu::Around<%C, %d, skel_Reader>{skel_read}, {", type, at->input++);
+        if (skel_checks_offsets(function))
+            put(w, "skel_gpu::bound_value<skel_reach_fault *>(skel_bound, %d), %d, %d, %d",
+                (int)skel_parameters_end(function), arg->plane_radius, arg->row_radius,
+                arg->col_radius);
+        put(w, "}");
         break;
     case SKEL_ARG_OUT: put(w, "&skel_gpu::get<%d>(skel_out)", ++at->output); break;
     case SKEL_ARG_FLAT_INDEX: put(w, "%s", flat_index); break;

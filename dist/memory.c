@@ -164,9 +164,9 @@ static skel_memory find_or_obtain(const skel_space *space, size_t size, int rank
     return memory;
 }
 
-/* All bits set is a NaN, or an index of -1. Queued work may still be using a GPU's memory. */
+/* Queued work may still be using a GPU's memory. */
 static void fill_with_marker(const skel_memory *memory) {
-    static const unsigned char marker = 0xff;
+    static const unsigned char marker = SKEL_MARKER;
     skel_device *gpu = memory->space ? memory->space->device : NULL;
     const bool is_on_gpu = gpu && memory->space == gpu->memory;
     if (is_on_gpu) gpu->fill(gpu, memory->bytes, (int64_t)memory->size, &marker, 1);

@@ -25,6 +25,9 @@ typedef struct {
 bool skel_memory_new(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node);
 void skel_memory_free(skel_memory *memory);
 
+/* The debug mode fills working memory with this byte, which makes a NaN or an index of -1. */
+enum { SKEL_MARKER = 0xff };
+
 /* Working memory with any content. What is handed back is kept for the next call, which then does
    not pay for allocation and page faults. A GPU's may be handed back while its queued work still
    uses it. Failure is fatal. */

@@ -4,6 +4,7 @@
 
 #include "dist/element.h"
 #include "dist/geometry.h"
+#include "dist/settings.h"
 #include <skel/border.h>
 
 typedef struct skel_stage skel_stage;
@@ -53,6 +54,11 @@ struct skel_stage {
 /* Whether bound container k is needed in full, rather than for the rows that a device works on. */
 static inline bool skel_is_replicated(const skel_stage *stage, int k) {
     return stage->whole[k]->role <= SKEL_ARG_OF_COL;
+}
+
+/* Whether the offsets of its neighbours are to be checked as it runs. */
+static inline bool skel_checks_offsets(const skel_fn_info *function) {
+    return skel_settings.debug && function->checked_loop;
 }
 
 /* The length of its `work` argument, and the bytes that one cell needs for it. */

@@ -1,38 +1,18 @@
 #include "dist/watch.h"
 
-#include "dist/claim.h"
+#include "dist/call.h"
 #include "dist/device.h"
-#include "dist/profile.h"
 #include "dist/trace.h"
 #include <string.h>
 #include <time.h>
 
 /* Deeper calls count as parts of the deepest one. */
-enum { MOST_NESTED = 16, MOST_CONTAINERS = 32, PART_OF_CALL = -1 };
-
-typedef struct {
-    skel_site site;
-    int parts; /* that are open */
-    bool has_failed;
-    int64_t start[SKEL_METERS], inner[SKEL_METERS];
-    char functions[SKEL_PROFILE_NAME_BYTES];
-    struct {
-        const skel_data *data;
-        skel_access access;
-    } containers[MOST_CONTAINERS];
-    int container_count;
-    int64_t container_bytes;
-    bool counts_own_bytes;
-
-    skel_comm *comm; /* set in the debug mode, once the call has proved collective */
-    bool has_compared;
-    skel_claim claim;
-} call;
+enum { MOST_NESTED = 16, PART_OF_CALL = -1 };
 
 bool skel_is_watching;
 int64_t skel_meters[SKEL_METERS];
 
-static call calls[MOST_NESTED];
+static skel_call calls[MOST_NESTED];
 static int depth;
 static int64_t origin;
 
@@ -43,7 +23,7 @@ static int64_t now(void) {
 }
 
 static void charge_innermost(void) {
-    const call *c = &calls[--depth];
+    const skel_call *c = &calls[--depth];
     skel_meters[SKEL_METER_CALLS]++;
     skel_meters[SKEL_METER_TIME] = now();
     int64_t own[SKEL_METERS];
@@ -63,7 +43,7 @@ static void charge_innermost(void) {
                                       .bytes = own[SKEL_METER_CELL_BYTES]});
 }
 
-static bool is_at(const call *c, const skel_site *site) {
+static bool is_at(const skel_call *c, const skel_site *site) {
     return c->site.call == site->call && c->site.line == site->line && c->site.file == site->file;
 }
 
@@ -72,19 +52,19 @@ void skel_watch_failure(void) {
         calls[depth - 1].has_failed = true;
 }
 
-static call *innermost(void) {
+skel_call *skel_innermost_call(void) {
     if (depth > 0 && calls[depth - 1].has_failed) charge_innermost();
     return depth > 0 ? &calls[depth - 1] : NULL;
 }
 
 int skel_open_call(const skel_site *site) {
-    call *c = innermost();
+    skel_call *c = skel_innermost_call();
     if (c && (depth == MOST_NESTED || is_at(c, site))) {
         c->parts++;
         return PART_OF_CALL;
     }
     c = &calls[depth++];
-    memset(c, 0, offsetof(call, claim));
+    memset(c, 0, offsetof(skel_call, claim));
     c->site = *site;
     if (skel_settings.debug) skel_claim_begin(&c->claim, site);
     skel_meters[SKEL_METER_TIME] = now();
@@ -93,7 +73,7 @@ int skel_open_call(const skel_site *site) {
 }
 
 /* Ranks differ in whether and when they send messages, but all compare before the first. */
-static void compare_start(call *c) {
+static void compare_start(skel_call *c) {
     if (!c->comm || c->has_compared) return;
     c->has_compared = true;
     skel_compare_claims(c->comm, &c->claim, SKEL_STEP_START);
@@ -106,7 +86,7 @@ static void wait_for_gpus(void) {
 
 void skel_close_call(int number) {
     while (number != PART_OF_CALL && depth > number) charge_innermost();
-    call *c = innermost();
+    skel_call *c = skel_innermost_call();
     if (c && number == PART_OF_CALL) c->parts--;
     if (!c || number != depth) return;
     wait_for_gpus();
@@ -124,7 +104,7 @@ skel_span skel_open_span(const char *name, int64_t bytes) {
 skel_span skel_open_talk(skel_comm *comm, const char *name, int64_t bytes, const char *step) {
     const skel_span span = {name, now(), bytes, true};
     if (!skel_settings.debug || !comm) return span;
-    call *c = innermost();
+    skel_call *c = skel_innermost_call();
     skel_claim outside;
     if (c) {
         if (!c->comm && !c->has_compared) c->comm = comm;
@@ -144,120 +124,8 @@ void skel_close_span(const skel_span *span) {
 }
 
 void skel_watch_forget(const skel_comm *comm) {
-    for (call *c = calls; c < calls + depth; c++)
+    for (skel_call *c = calls; c < calls + depth; c++)
         if (c->comm == comm) c->comm = NULL;
-}
-
-/* Where arguments go. Those of a call's parts are the library's own, and may differ by rank. */
-static skel_claim *open_claim(void) {
-    call *c = innermost();
-    return skel_settings.debug && c && c->parts == 0 ? &c->claim : NULL;
-}
-
-static void count_container(call *c, const skel_data *data, skel_access access) {
-    int k = 0;
-    while (k < c->container_count && c->containers[k].data != data) k++;
-    if (k == MOST_CONTAINERS) return;
-    c->container_count += k == c->container_count;
-    c->containers[k].data = data;
-    const skel_access fresh = access & ~c->containers[k].access;
-    c->containers[k].access |= access;
-    if (fresh & SKEL_READ) c->container_bytes += (int64_t)data->host.size;
-    if (fresh & SKEL_OVERWRITE) c->container_bytes += (int64_t)data->host.size;
-}
-
-/* One struct may go by several names. */
-void skel_note_layout(skel_shape shape, const skel_type *type) {
-    if (!open_claim()) return;
-    skel_claim_add(open_claim(), "%s of %s", skel_say_shape(shape).text,
-                   type->kind == SKEL_STRUCT ? skel_say("%zu-byte structs", type->size).text
-                                             : skel_say_type(type).text);
-}
-
-void skel_note_container(const skel_data *data, skel_access access) {
-    call *c = innermost();
-    if (!c || c->parts > 0 || access & SKEL_LOCALLY) return;
-    if (access) count_container(c, data, access);
-    if (!skel_settings.debug) return;
-    skel_note_layout(data->shape, &data->type);
-    if (access && !c->comm && !c->has_compared) c->comm = data->team->comm;
-}
-
-static void name_call(call *c, const char *name) {
-    const size_t length = strlen(name);
-    char *at = c->functions;
-    for (; *at; at += strcspn(at, "+"), at += *at == '+')
-        if (strncmp(at, name, length) == 0 && (at[length] == '+' || !at[length])) return;
-    if (at + length + 2 > c->functions + sizeof c->functions) return;
-    if (at > c->functions) *at++ = '+';
-    memcpy(at, name, length + 1);
-}
-
-/* A function pointer has no name, so it goes by the place of the call. */
-static void name_pointer(call *c) {
-    name_call(c, skel_say("pointer@%s:%d", basename(c->site.file), c->site.line).text);
-    skel_claim_add(open_claim(), "a function pointer");
-}
-
-void skel_note_function(const skel_fn *fn) {
-    call *c = innermost();
-    if (c && fn->form == SKEL_FN_POINTER) name_pointer(c);
-    if (!c || fn->form != SKEL_FN_MACRO || fn->info->result.unit->is_library) return;
-    name_call(c, fn->info->source.name);
-    skel_claim_add(open_claim(), "%s", fn->info->source.name);
-    int whole = 0;
-    for (const skel_arg *arg = fn->info->args; arg->role != SKEL_ARG_END; arg++) {
-        const skel_type *type =
-            arg->role == SKEL_ARG_WORK ? &skel_kinds[SKEL_INT64].type : &arg->type;
-        if (arg->role == SKEL_ARG_PARAM || arg->role == SKEL_ARG_RANDOM ||
-            arg->role == SKEL_ARG_WORK)
-            skel_note_value(arg->name, type, fn->bound + arg->offset);
-        const skel_data *bound = arg->role >= SKEL_ARG_WHOLE ? fn->whole[whole++] : NULL;
-        if (bound && bound->alive && !bound->naming)
-            skel_note_container(bound, arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
-    }
-}
-
-void skel_note_operator(const skel_op *op) {
-    static const char *const ready_made[] = {
-        [SKEL_OP_SUM] = "skel_sum", [SKEL_OP_MIN] = "skel_min", [SKEL_OP_MAX] = "skel_max"};
-    call *c = innermost();
-    if (!c) return;
-    if (op->family != SKEL_OP_USER) {
-        skel_claim_add(open_claim(), "%s", ready_made[op->family]);
-    } else if (!op->info) {
-        name_pointer(c);
-    } else if (!op->info->type.unit->is_library) {
-        name_call(c, op->info->source.name);
-        skel_claim_add(open_claim(), "%s", op->info->source.name);
-    }
-}
-
-void skel_note_number(const char *name, int64_t number) {
-    skel_claim_add(open_claim(), "%s = %ld", name, number);
-}
-
-void skel_note_value(const char *name, const skel_type *type, const void *bytes) {
-    skel_claim_add_value(open_claim(), name, type, bytes);
-}
-
-void skel_note_border(const skel_border *border) {
-    static const char *const rules[] = {[SKEL_BORDER_UNSET] = "border = 0",
-                                        [SKEL_BORDER_FUNCTION] = "a border function",
-                                        [SKEL_BORDER_WRAP] = "SKEL_WRAP",
-                                        [SKEL_BORDER_CLAMP] = "SKEL_CLAMP",
-                                        [SKEL_BORDER_MIRROR] = "SKEL_MIRROR"};
-    if (border->rule == SKEL_BORDER_CONSTANT)
-        skel_note_value("border", &border->constant.type, border->constant.bytes);
-    else
-        skel_claim_add(open_claim(), "%s", rules[border->rule]);
-}
-
-void skel_note_cell_bytes(int64_t bytes) {
-    call *c = innermost();
-    if (!c) return;
-    c->counts_own_bytes = true;
-    skel_meters[SKEL_METER_CELL_BYTES] += bytes;
 }
 
 /* A launcher may pass the environment to some hosts only. */

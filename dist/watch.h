@@ -59,7 +59,7 @@ void skel_note_operator(const skel_op *op);
 void skel_note_number(const char *name, int64_t number);
 void skel_note_value(const char *name, const skel_type *type, const void *bytes);
 void skel_note_layout(skel_shape shape, const skel_type *type);
-void skel_note_border(const skel_border *border);
+void skel_note_border(const char *side, const skel_border *border);
 
 /* Adds to the bytes of cells that the call reads and writes on this rank. Without this, they are
    those of the containers that it has noted. */

@@ -46,6 +46,8 @@ void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage) {
     const skel_fn *fn = stage->fn;
     kernel->stage = stage;
     kernel->loop = fn->form == SKEL_FN_POINTER ? call_per_cell : fn->info->loop[skel_isa()];
+    if (fn->form == SKEL_FN_MACRO && skel_checks_offsets(fn->info) && !stage->uses_rows)
+        kernel->loop = fn->info->checked_loop;
     kernel->bound = fn->form == SKEL_FN_POINTER ? (const void *)stage : fn->bound;
     for (int k = 0; k < stage->whole_count; k++)
         if (skel_is_replicated(stage, k))

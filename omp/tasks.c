@@ -7,6 +7,7 @@
 #include "omp/machine.h"
 #include <omp.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <time.h>
 
 /* It need only be right within a factor of two. */
@@ -113,6 +114,8 @@ void skel_run_tasks(const skel_tasks *tasks) {
     enum { PAGE = 4096 };
     const size_t stride = (tasks->scratch_bytes + SKEL_CACHE_LINE + PAGE - 1) / PAGE * PAGE;
     reserve(stride * (size_t)tasks->threads);
+    if (skel_settings.debug)
+        memset(thread_memory.bytes, SKEL_MARKER, stride * (size_t)tasks->threads);
     if (tasks->threads > 1) {
         for (int thread = 0; thread < tasks->threads; thread++)
             atomic_store_explicit(cursor_of(thread, stride), 0, memory_order_relaxed);

@@ -101,6 +101,7 @@ void skel_rebalance_by_at(const skel_site *site, skel_data *data, skel_data *wei
 void skel_distribute_at(const skel_site *site, skel_data *data, skel_distribution how) {
     skel_enter(site);
     skel_check_container(data, "the container", SKEL_MODIFY | SKEL_IN_ANY_LAYOUT);
+    SKEL_NOTE(number, "distribution", how);
     if (how != SKEL_IN_ROWS && how != SKEL_IN_BLOCKS)
         skel_fail("the distribution must be SKEL_IN_ROWS or SKEL_IN_BLOCKS");
     data->split.age = ++data->team->splits_made;

@@ -33,7 +33,6 @@ static const skel_stage *border_stage(skel_program *program, const skel_fn *fn,
 static void set_side(skel_program *program, skel_side *side, const skel_border *border,
                      const skel_type *type) {
     *side = (skel_side){.rule = border->rule ? border->rule : SKEL_BORDER_CONSTANT};
-    SKEL_NOTE(border, border);
     if (border->rule == SKEL_BORDER_FUNCTION)
         side->function = border_stage(program, &border->function, type);
     if (border->rule == SKEL_BORDER_CONSTANT)
@@ -56,7 +55,9 @@ static bool set_axis(skel_program *program, skel_input *input, int axis,
             skel_fail(dims == 1 ? "an array has no %s border, only a left and a right"
                                 : "a matrix has no %s border; only a cube has",
                       side_names[axis][end]);
-        set_side(program, &sides[end], own->rule || !exists ? own : choice->border, input->type);
+        const skel_border *border = own->rule || !exists ? own : choice->border;
+        if (border->rule) SKEL_NOTE(border, side_names[axis][end], border);
+        set_side(program, &sides[end], border, input->type);
     }
     const bool low_wraps = sides[SKEL_LOW].rule == SKEL_BORDER_WRAP;
     if (low_wraps != (sides[SKEL_HIGH].rule == SKEL_BORDER_WRAP))

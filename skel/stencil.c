@@ -14,6 +14,7 @@ void skel_stencil_at(const skel_site *site, skel_outputs outputs, const skel_swe
     skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));
     skel_program_set_function(&program, &call->fn, NULL);
     skel_program_set_borders(&program, SKEL_BORDER_CHOICE(call), call->input_borders);
+    SKEL_NOTE(number, "steps", 1);
     program.takes_blocks = true;
     const bool has_borrowed = skel_borrow_blocks(&program, 1);
     skel_run_once(&program);
@@ -106,6 +107,7 @@ static skel_progress iterate(const skel_program *program, skel_recorder *recorde
 
 static void check_counts(const skel_iteration *call) {
     if (call->first_step) SKEL_NOTE(number, ".first_step", call->first_step);
+    if (call->red_black) SKEL_NOTE(number, ".red_black", true);
     if (call->every) SKEL_NOTE(number, ".every", call->every);
     if (call->tolerance > 0)
         SKEL_NOTE(value, ".tolerance", &skel_kinds[SKEL_DOUBLE].type, &call->tolerance);

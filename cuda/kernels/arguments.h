@@ -24,9 +24,10 @@ enum {
     SKEL_GPU_STAGES = 16,
     SKEL_GPU_RUNS = 80,   /* subtrees in a part of up to 2^40 rows */
     SKEL_GPU_REGIONS = 4, /* the frame round an interior */
-    /* What is bound to one stage: its whole containers, then its parameters. */
+    /* What is bound to one stage: its whole containers, then its parameters, then a check. */
     SKEL_GPU_WHOLE_BYTES = 32,
-    SKEL_GPU_STAGE_BYTES = 8 * SKEL_GPU_WHOLE_BYTES + 256,
+    SKEL_GPU_CHECK_BYTES = 16, /* for the address of a skel_reach_fault */
+    SKEL_GPU_STAGE_BYTES = 8 * SKEL_GPU_WHOLE_BYTES + 256 + SKEL_GPU_CHECK_BYTES,
     SKEL_GPU_SWEEP_BYTES = 2176 /* what a launch's 4096 bytes leave for stages and borders */
 };
 

@@ -17,6 +17,7 @@ typedef unsigned long uintptr_t, uintmax_t;
 #define SKEL_INLINE __forceinline__
 
 #define SKEL_SQRTF sqrtf
+#include "cuda/kernels/reach_fault.h"
 #include "skel/include/skel/half.h"
 #include "skel/include/skel/math.h"
 #include "skel/include/skel/random.h"
@@ -27,20 +28,37 @@ template <class T>
 using skel_literal = T;
 
 // skel_at(u, i, j) is u[skel_offset_2d(skel_reach_u, i, j)].
-struct skel_reach {};
+// It is all zeros outside the debug mode, so that the check is compiled away.
+struct skel_reach {
+    skel_reach_fault *fault;
+    int planes, rows, cols;
+
+    __forceinline__ bool refuses(unsigned axes, int64_t di, int64_t dj, int64_t dk) const {
+        if (!fault || (di >= -planes && di <= planes && dj >= -rows && dj <= rows && dk >= -cols &&
+                       dk <= cols))
+            return false;
+        if (atomicMax(&fault->axes, axes) == 0) *fault = {axes, {di, dj, dk}, {planes, rows, cols}};
+        return true;
+    }
+};
 struct skel_offset {
     int rows, cols;
 };
-__forceinline__ skel_offset skel_offset_2d(skel_reach, int64_t rows, int64_t cols) {
+__forceinline__ skel_offset skel_offset_2d(skel_reach reach, int64_t rows, int64_t cols) {
+    if (reach.refuses(2, 0, rows, cols)) return {};
     return {(int)rows, (int)cols};
 }
 struct skel_offset_in_cube {
     int planes, rows, cols;
 };
-__forceinline__ skel_offset_in_cube skel_offset_3d(skel_reach, int64_t di, int64_t dj, int64_t dk) {
+__forceinline__ skel_offset_in_cube skel_offset_3d(skel_reach reach, int64_t di, int64_t dj,
+                                                   int64_t dk) {
+    if (reach.refuses(3, di, dj, dk)) return {};
     return {(int)di, (int)dj, (int)dk};
 }
-__forceinline__ skel_offset skel_offset_1d(skel_reach, int64_t cols) { return {0, (int)cols}; }
+__forceinline__ skel_offset skel_offset_1d(skel_reach reach, int64_t cols) {
+    return skel_offset_2d(reach, 0, cols);
+}
 
 // C has no overloads: sqrt(x) is in double precision, and abs(x) in int, whatever x is. The
 // translation calls these in their place.

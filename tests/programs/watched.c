@@ -7,6 +7,8 @@
 SKEL_FN(float, scale, (in(float, x), param(float, by)), { return by * x; })
 SKEL_FN(float, relax, (around(float, u, 1)), { return skel_at(u, -1, 0) + skel_at(u, 1, 0); })
 SKEL_FN(float, peek, (around(float, u, 1), param(int, di)), { return skel_at(u, di, 0); })
+SKEL_FN(float, peek_in_cube, (around(float, u, 1, 2, 3), param(int, di)),
+        { return skel_at(u, di, 0, 3); })
 SKEL_FN(float, any_content, (work(float, w)), { return w[0]; })
 
 static void dawdle_on_last_rank(const skel_cell *cell, void *is_last) {
@@ -51,7 +53,7 @@ static void measured(void) {
 
 static void many_calls(void) {
     skel_data *const a = skel_array(float, 10);
-    for (int k = 0; k < 1000000; k++) skel_map(a, scale(1), a);
+    for (int k = 0; k < 200000; k++) skel_map(a, scale(1), a);
     exit(EXIT_SUCCESS);
 }
 
@@ -141,6 +143,12 @@ static void beyond_radius(void) {
     skel_iterate(a, peek(-2), 4);
 }
 
+static void beyond_radius_in_cube(void) {
+    skel_data *const a = skel_cube(float, 8, 8, 8);
+    skel_stencil(a, peek_in_cube(1), a);
+    skel_stencil(a, peek_in_cube(2), a);
+}
+
 static void too_late(void) { skel_configure("SKEL_PROFILE", "1"); }
 
 int main(int argc, char **argv) {
@@ -155,6 +163,7 @@ int main(int argc, char **argv) {
         SCENARIO(one_rank_skips_a_stencil),
         SCENARIO(waiting_in_a_circle),
         SCENARIO(beyond_radius),
+        SCENARIO(beyond_radius_in_cube),
         SCENARIO(too_late),
         {0},
     };

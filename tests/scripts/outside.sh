@@ -1,10 +1,11 @@
 # shellcheck shell=bash
-# Judging the program `scenarios` from outside, by its exit status and what it prints.
+# Judging the program `scenarios`, or that which $judged names, from outside, by its exit status and what it prints.
 # shellcheck source=tests/scripts/common.sh
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 cd "$work" || exit
 TEST_TIMEOUT=60
 unset SKEL_QUIET
+judged=$programs/scenarios
 export place='^[a-z/]*scenarios\.c:[0-9]+'
 
 # one_line PATTERN: exactly one line of standard error matches.
@@ -15,7 +16,7 @@ one_line() {
 
 # dies RANKS SCENARIO PATTERN: by itself, with one message. Only the launcher may add lines.
 dies() {
-    SKEL_QUIET=1 launch "$1" "$programs/scenarios" "$2" 2>stderr
+    SKEL_QUIET=1 launch "$1" "$judged" "$2" 2>stderr
     local status=$?
     echo "exit status $status"
     one_line "$3" && ((status > 0 && status < 100)) &&

@@ -111,6 +111,7 @@
 #define SKEL_SIZE_OUT                  SKEL_SIZE_IN
 #define SKEL_IS_STENCIL_AROUND(T, x, a, b, c, S) ~, (| (a) | (b) | (c))
 #define SKEL_COUNT_WORK_WORK(T, x, a, b, c, S) ~, (+ 1)
+#define SKEL_COUNT_AROUND_AROUND       SKEL_COUNT_WORK_WORK
 #define SKEL_IS_SINGLE_WORK            SKEL_COUNT_WORK_WORK
 #define SKEL_IS_SINGLE_LINE_OUT        SKEL_COUNT_WORK_WORK
 #define SKEL_USES_ROWS_OF_ROW          SKEL_COUNT_WORK_WORK
@@ -154,7 +155,8 @@
     ~, (T skel_value_##x##_; __builtin_memset(&skel_value_##x##_, 0, sizeof(T));)
 #define SKEL_PASS_IN(T, x, a, b, c, S)    ~, (, skel_cells_##x[skel_j])
 #define SKEL_PASS_AROUND(T, x, a, b, c, S)                                                         \
-    ~, (, skel_cells_##x + skel_j, (skel_reach){skel_pitch_##x, &skel_job->in_planes[skel_at_##x], a, b, c})
+    ~, (, skel_cells_##x + skel_j, (skel_reach){skel_pitch_##x, &skel_job->in_planes[skel_at_##x], a, b, c, \
+                                                skel_is_checked})
 #define SKEL_PASS_OUT(T, x, a, b, c, S)   ~, (, &skel_value_##x##_)
 #define SKEL_PASS_FLAT(T, i, a, b, c, S)  ~, (, skel_index_##i + skel_j)
 #define SKEL_PASS_GRID(T, i, j, b, c, S)  ~, (, skel_index_##i, skel_index_##j + skel_j)

@@ -88,7 +88,7 @@ typedef struct skel_fn_info {
     skel_type result;
     const skel_arg *args; /* closed by SKEL_ARG_END */
     skel_loop *loop[SKEL_ISA_COUNT];
-
+    skel_loop *checked_loop; /* NULL without an `around` argument */
 } skel_fn_info;
 
 typedef struct skel_cell skel_cell;

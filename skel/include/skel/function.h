@@ -29,6 +29,7 @@
     typedef struct { SKEL_FOR_ARGS(MEMBER, args) char skel_end; } skel_bound_##name;               \
     SKEL_INLINE R skel_body_##name(int skel_first SKEL_UNUSED SKEL_FOR_ARGS(DECLARE, args)) __VA_ARGS__    \
     SKEL_FOR_ISAS(SKEL_FN_LOOP, R, name, args)                                                     \
+    SKEL_CHECKED_LOOP(R, name, args)                                                               \
     SKEL_FN_CLOSURE(R, name, args, SKEL_TEXT(__VA_ARGS__))
 /* clang-format on */
 
@@ -50,6 +51,7 @@ typedef struct {
     int64_t pitch;
     const int64_t *const *planes; /* see skel_block */
     int64_t rows, cols, plane_radius;
+    bool is_checked;
 } skel_reach;
 
 SKEL_API __attribute__((noreturn)) void skel_fail_reach_3d(const int64_t offset[3],
@@ -65,20 +67,18 @@ SKEL_INLINE int64_t skel_offset_2d(skel_reach reach, int64_t di, int64_t dj) {
     if ((__builtin_constant_p(row_beyond) && row_beyond) ||
         (__builtin_constant_p(col_beyond) && col_beyond))
         skel_read_beyond_radius();
-#ifdef SKEL_DEBUG
-    if (row_beyond || col_beyond) skel_fail_reach(di, dj, reach.rows, reach.cols);
-#endif
+    if (reach.is_checked && (row_beyond || col_beyond))
+        skel_fail_reach(di, dj, reach.rows, reach.cols);
     return di * reach.pitch + dj;
 }
 
 SKEL_INLINE int64_t skel_offset_3d(skel_reach reach, int64_t di, int64_t dj, int64_t dk) {
     const bool is_beyond = di < -reach.plane_radius || di > reach.plane_radius;
     if (__builtin_constant_p(is_beyond) && is_beyond) skel_read_beyond_radius();
-#ifdef SKEL_DEBUG
-    if (is_beyond || dj < -reach.rows || dj > reach.rows || dk < -reach.cols || dk > reach.cols)
+    if (reach.is_checked &&
+        (is_beyond || dj < -reach.rows || dj > reach.rows || dk < -reach.cols || dk > reach.cols))
         skel_fail_reach_3d((int64_t[]){di, dj, dk},
                            (int64_t[]){reach.plane_radius, reach.rows, reach.cols});
-#endif
     return (reach.plane_radius ? (*reach.planes)[di] : 0) + skel_offset_2d(reach, dj, dk);
 }
 
@@ -92,7 +92,8 @@ SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
         SKEL_FOR_ARGS_OF(DESCRIBE, skel_bound_##name, args) {.role = SKEL_ARG_END}};               \
     static const skel_fn_info skel_info_##name = {                                                 \
         {#name, __FILE__, __LINE__, __COUNTER__, text}, SKEL_TYPE_INIT(R, #R), skel_args_##name,   \
-        SKEL_ISA_TABLE(skel_loop_##name)};                                                         \
+        SKEL_ISA_TABLE(skel_loop_##name),                                                          \
+        (0 SKEL_FOR_ARGS(COUNT_AROUND, args)) ? skel_checked_loop_##name : NULL};                  \
     SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_fn name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(ACCEPT, args))) {       \
         _Static_assert(offsetof(skel_bound_##name, skel_end) <= SKEL_MAX_PARAM_BYTES,              \

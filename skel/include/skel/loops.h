@@ -26,6 +26,7 @@
     enum { skel_result_at, SKEL_FOR_ARGS(NUMBER_OUTPUT, args) skel_output_count };                 \
     enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                                   \
     enum { skel_group = SKEL_GROUP(vector_bytes, sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };           \
+    enum { skel_is_checked = (vector_bytes) == 0 };                                                \
     skel_bound_##name skel_bound SKEL_UNUSED;                                                      \
     SKEL_FOR_ARGS_OF(TAKE, skel_bound_##name, args)                                                \
     SKEL_FOR_ARGS(BLOCK, args)                                                                     \
@@ -73,6 +74,21 @@
 #define SKEL_DIRECT_GROUP(name, args, from)                                                        \
     SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)                         \
         SKEL_CELL(name, args, (from) + skel_k, skel_results[skel_j], AFTER)
+
+/* For the debug mode: a stencil cell by cell, with every offset checked. */
+#define SKEL_CHECKED_LOOP(R, name, args)                                                           \
+    SKEL_LOOP void skel_checked_loop_##name(const skel_block *skel_job) {                          \
+        if (!(0 SKEL_FOR_ARGS(COUNT_AROUND, args))) return;                                        \
+        SKEL_LOOP_PREAMBLE(0, R, name, args)                                                       \
+        void *const *const skel_outs = skel_job->out;                                              \
+        for (int64_t skel_i = 0; skel_i < skel_job->rows; skel_i++) {                              \
+            SKEL_ROW_PREAMBLE(R, args, skel_i)                                                     \
+            for (int64_t skel_k = 0; skel_k < skel_n; skel_k++) {                                  \
+                __asm__(""); /* not worth the time to vectorise */                                 \
+                SKEL_CELL(name, args, skel_k, skel_results[skel_j], AFTER)                         \
+            }                                                                                      \
+        }                                                                                          \
+    }
 
 /* A group is computed into local arrays and then stored. That vectorises without knowing what
    overlaps, is right in place, and lets the store stream. */

@@ -34,7 +34,7 @@ enum { SKEL_TAPS_ROWS = 4 };
         {SKEL_ARG_WHOLE, #w, SKEL_TYPE_INIT(W, #W), 0, 0, 0, 0}, {.role = SKEL_ARG_END}};             \
     static const skel_fn_info skel_info_##name = {                                                 \
         {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)}, SKEL_TYPE_INIT(R, #R),   \
-        skel_args_##name, SKEL_ISA_TABLE(skel_loop_##name)};                                       \
+        skel_args_##name, SKEL_ISA_TABLE(skel_loop_##name), NULL};                                 \
     SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_fn name(skel_data *weights) {                                   \
         _Static_assert(sizeof(R) <= SKEL_MAX_PARAM_BYTES, "the sum of " #name " exceeds 256 bytes"); \
