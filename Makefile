@@ -74,7 +74,7 @@ $(LIBRARY_OBJECTS): OBJECT_FLAGS = -fPIC -fvisibility=hidden \
     $(if $(filter omp/%,$<),-fopenmp) $(if $(filter %_mpi.c,$<),$(MPI_CFLAGS)) \
     $(if $(filter cuda/%,$<),$(CUDA_CFLAGS))
 $(BUILD)/obj/cuda/embedded.o: $(wildcard cuda/kernels/*) dist/border.h dist/order.h dist/splat_pass.h \
-    $(addprefix skel/include/skel/,half.h math.h random.h splat_box.h)
+    dist/rearrange_jobs.h $(addprefix skel/include/skel/,half.h math.h random.h splat_box.h)
 
 $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@

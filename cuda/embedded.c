@@ -12,6 +12,10 @@
     apply(ragged_fold, "cuda/kernels/ragged_fold.cu")                                              \
     apply(expand, "cuda/kernels/expand.cu")                                                        \
     apply(moves, "cuda/kernels/moves.cu")                                                          \
+    apply(rearrange_jobs, "dist/rearrange_jobs.h")                                                 \
+    apply(rearrange_arguments, "cuda/kernels/rearrange_arguments.h")                               \
+    apply(rearrange, "cuda/kernels/rearrange.cu")                                                  \
+    apply(pool, "cuda/kernels/pool.cu")                                                            \
     apply(sort, "cuda/kernels/sort.cu")                                                            \
     apply(splat_box, "skel/include/skel/splat_box.h")                                              \
     apply(splat_pass, "dist/splat_pass.h")                                                         \

@@ -2,6 +2,7 @@
 #include "cuda/gpu.h"
 
 #include "cuda/kernel.h"
+#include "cuda/rearrange.h"
 #include "cuda/splat.h"
 #include <skel/function.h>
 #include <stdlib.h>
@@ -161,6 +162,7 @@ skel_device *skel_cuda_open(int index) {
                                 .compact = skel_gpu_compact,
                                 .expand = skel_gpu_expand,
                                 .sort = skel_gpu_sort,
+                                .rearranger = &skel_gpu_rearranger,
                                 .painter = &skel_gpu_painter,
                                 .take = skel_gpu_take,
                                 .put = skel_gpu_put,

@@ -19,6 +19,8 @@ const skel_form_facts skel_kernel_forms[] = {
     [SKEL_PLACE_KERNEL] = {"splat_place", false},
     [SKEL_TILES_KERNEL] = {"splat_tiles", true},
     [SKEL_BRUSH_KERNEL] = {"splat_brush", false},
+    [SKEL_POOL_KERNEL] = {"pool", false},
+    [SKEL_REARRANGE_KERNEL] = {"rearrange", true},
     [SKEL_SORT_KERNEL] = {"sort", true},
 };
 
@@ -57,7 +59,8 @@ skel_recipe skel_elementwise_recipe(skel_kernel_form form, const skel_fn_info *f
     /* A function that takes a row or has working memory is work enough for a thread. */
     for (int k = 0; k < stage.whole_count; k++)
         stage.is_single |= stage.whole[k]->role == SKEL_ARG_ROW_IN;
-    if (stage.is_single || form == SKEL_ALONG_KERNEL) recipe.lane_cells = 1;
+    if (stage.is_single || form == SKEL_ALONG_KERNEL || form == SKEL_POOL_KERNEL)
+        recipe.lane_cells = 1;
     if (op)
         skel_recipe_add_fold(&recipe, function, widening, op);
     else

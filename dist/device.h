@@ -213,7 +213,8 @@ struct skel_device {
     void (*count_bins)(skel_device *device, const skel_map_job *job, size_t size, int64_t *counts,
                        int64_t bins);
 
-    const struct skel_painter *painter; /* dist/splat.h */
+    const struct skel_painter *painter;       /* dist/splat.h */
+    const struct skel_rearranger *rearranger; /* dist/rearrange.h */
 
     /* The rest is for GPUs only. */
 

@@ -1,5 +1,6 @@
 #include "omp/device.h"
 
+#include "omp/rearrange.h"
 #include "omp/splat.h"
 
 skel_device skel_cpu = {
@@ -23,5 +24,6 @@ skel_device skel_cpu = {
     .take = skel_cpu_take,
     .put = skel_cpu_put,
     .count_bins = skel_cpu_count_bins,
+    .rearranger = &skel_cpu_rearranger,
     .painter = &skel_cpu_painter,
 };

@@ -59,3 +59,11 @@ void skel_check_type(const skel_data *data, const skel_type *type, const char *w
         skel_fail("types differ: the container holds %s, but %s is %s",
                   skel_say_type(&data->type).text, what, skel_say_type(type).text);
 }
+
+void skel_check_buffer_type(const skel_data *data, skel_buffer facts) {
+    if (facts.item_is_array && facts.element_kind != SKEL_STRUCT)
+        facts.item = skel_kinds[facts.element_kind].type;
+    else if (facts.item_is_array && facts.item.size % data->type.size == 0)
+        facts.item.size = data->type.size;
+    if (facts.item.size) skel_check_type(data, &facts.item, "the buffer");
+}

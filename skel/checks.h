@@ -46,4 +46,7 @@ void skel_check_room(const void *place, size_t capacity, int64_t count, size_t s
 /* The container's elements must be of `type`, which is that of `what`. */
 void skel_check_type(const skel_data *data, const skel_type *type, const char *what);
 
+/* Likewise for the items of a buffer, as far as their type is known. */
+void skel_check_buffer_type(const skel_data *data, skel_buffer facts);
+
 #endif

@@ -135,11 +135,7 @@ void skel_view_end_at(const skel_site *site, skel_data *data) {
 /* `span` is the first row and the count, or NULL for all rows. */
 static skel_range checked_rows(const skel_data *data, const int64_t *span, skel_buffer facts,
                                const void *buffer) {
-    if (facts.item_is_array && facts.element_kind != SKEL_STRUCT)
-        facts.item = skel_kinds[facts.element_kind].type;
-    else if (facts.item_is_array && facts.item.size % data->type.size == 0)
-        facts.item.size = data->type.size;
-    if (facts.item.size) skel_check_type(data, &facts.item, "the buffer");
+    skel_check_buffer_type(data, facts);
     if (span && (span[0] < 0 || span[1] < 0 || span[1] > data->shape.rows - span[0]))
         skel_fail("%ld rows from row %ld are outside the shape %s", span[1], span[0],
                   skel_say_shape(data->shape).text);

@@ -13,6 +13,7 @@
 #include "skel/operator.h"
 #include "skel/pairs.h"
 #include "skel/pointer.h"
+#include "skel/rearrange.h"
 #include "skel/runtime.h"
 #include "skel/skeletons.h"
 #include "skel/splat.h"

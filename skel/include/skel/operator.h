@@ -4,6 +4,7 @@
 
 #include "closure.h"
 #include "store.h"
+#include "windows.h"
 
 /* One pass up the fold tree: to[i] joins from[width * i ...], for i < count. `width` is 2 or 4, or
    SKEL_WIDE_JOIN if `count` is a multiple of that too and the type is small. */
@@ -33,6 +34,7 @@ typedef struct skel_op_info {
     skel_spread_loop *spread[SKEL_ISA_COUNT];
     skel_join_rows_loop *join_rows[SKEL_ISA_COUNT];
     skel_short_folds_loop *short_folds;
+    skel_squares_loop *squares[SKEL_ISA_COUNT];
 } skel_op_info;
 
 /* `result` never overlaps `left` or `right`. */
@@ -64,12 +66,13 @@ typedef struct {
 #define SKEL_OP_DEFINE(T, name, neutral, left, right, ...)                                         \
     SKEL_INLINE T skel_body_##name(T left SKEL_UNUSED, T right SKEL_UNUSED) __VA_ARGS__            \
     SKEL_FOR_ISAS(SKEL_OP_LOOP, T, name) SKEL_FOR_ISAS(SKEL_OP_OTHER_LOOPS, T, name)              \
-    SKEL_OP_SHORT_FOLDS(T, name)                                                           \
+    SKEL_OP_SHORT_FOLDS(T, name) SKEL_FOR_ISAS(SKEL_OP_SQUARES, T, name)                           \
     __extension__ static T const skel_identity_##name = neutral;                                   \
     static const skel_op_info skel_info_##name = {                                                 \
         {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)},                          \
         SKEL_TYPE_INIT(T, #T), #left, #right, SKEL_ISA_TABLE(skel_loop_##name),                   \
-        SKEL_ISA_TABLE(skel_spread_##name), SKEL_ISA_TABLE(skel_join_rows_##name), skel_short_##name};                   \
+        SKEL_ISA_TABLE(skel_spread_##name), SKEL_ISA_TABLE(skel_join_rows_##name), skel_short_##name, \
+        SKEL_ISA_TABLE(skel_squares_##name)};                                                      \
     SKEL_DECLARE(__COUNTER__, .op = &skel_info_##name)                                                         \
     SKEL_UNUSED static const skel_op name = {                                                      \
         .type = SKEL_TYPE_INIT(T, #T), .identity = &skel_identity_##name, .info = &skel_info_##name};
