@@ -16,11 +16,14 @@ CUDA_CFLAGS := $(if $(filter 1,$(CUDA)),-idirafter $(CUDA_HOME)/include -DSKEL_C
 
 # Everything that asks pkg-config is expanded late, so that `make setup all` works.
 MPI_PACKAGE ?= ompi-c
-MPI_CFLAGS  ?= $(if $(filter 1,$(MPI)),$(call package_cflags,$(MPI_PACKAGE)))
+MPI_CFLAGS  ?= $(if $(filter 1,$(MPI)),$(call package_cflags,$(MPI_PACKAGE)) $(MPI_QUIRKS))
 MPI_LIBS    ?= $(if $(filter 1,$(MPI)),$(call package_libs,$(MPI_PACKAGE)))
 MPIRUN      ?= mpirun --oversubscribe
 package_cflags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
 package_libs   = $(shell pkg-config --libs $(1))
+
+# gcc takes MPICH's MPI_STATUSES_IGNORE for an array that is too small.
+MPI_QUIRKS = $(if $(filter mpich,$(MPI_PACKAGE)),-Wno-unknown-warning-option -Wno-stringop-overflow)
 
 # The targets here start only this project's own programs, often in a container as root.
 export OMPI_ALLOW_RUN_AS_ROOT := 1
@@ -51,7 +54,7 @@ LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o)
 STATIC_LIBRARY  := $(BUILD)/libskel.a
 SHARED_LIBRARY  := $(BUILD)/$(SONAME)
 
-.PHONY: all library setup help info install uninstall lint format clean FORCE
+.PHONY: all library setup help info install uninstall dist test-dist lint format clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -83,7 +86,7 @@ $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(PRIVATE_LIBS) -o $@
 
--include demos/demos.mk tests/tests.mk bench/bench.mk
+-include demos/demos.mk tests/tests.mk bench/bench.mk tests/cluster/cluster.mk tests/fuzz/fuzz.mk
 ifeq ($(CUDA),1)
 include tests/simulator/simulator.mk
 endif
@@ -95,19 +98,36 @@ setup: ## install the packages that building and testing need
 HEADERS := $(filter-out $(if $(filter 1,$(MPI)),,%/skel_mpi.h),\
                $(wildcard skel/include/*.h skel/include/skel/*.h))
 
+# $(call fill_in,FILE,SPACE) writes LIBDIR/FILE from its template, with SPACE for a path's spaces.
+absolute = $(subst $() ,$(2),$(shell realpath -ms '$(1)'))
+fill_in  = sed -e 's|@PREFIX@|$(call absolute,$(PREFIX),$(2))|' -e 's|@VERSION@|$(VERSION)|' \
+               -e 's|@LIBDIR@|$(call absolute,$(LIBDIR),$(2))|' -e 's|@SONAME@|$(SONAME)|' \
+               -e 's|@PROGRAM_FLAGS@|$(PROGRAM_FLAGS)|' -e 's|@PRIVATE_LIBS@|$(PRIVATE_LIBS)|' \
+               skel/$(notdir $(1)).in | install -D -m 644 /dev/stdin '$(DESTDIR)$(LIBDIR)/$(1)'
+
 install: library ## install under PREFIX, staged in DESTDIR if given
-	install -d '$(DESTDIR)$(PREFIX)/include/skel' '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -d '$(DESTDIR)$(PREFIX)/include/skel' '$(DESTDIR)$(LIBDIR)'
 	for header in $(HEADERS:skel/%=%); do \
 	    install -m 644 skel/$$header '$(DESTDIR)$(PREFIX)'/$$header || exit; done
 	install -m 644 $(STATIC_LIBRARY) $(SHARED_LIBRARY) '$(DESTDIR)$(LIBDIR)'
 	ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libskel.so'
-	sed -e 's|@PREFIX@|$(abspath $(PREFIX))|' -e 's|@LIBDIR@|$(abspath $(LIBDIR))|' \
-	    -e 's|@VERSION@|$(VERSION)|' -e 's|@PROGRAM_FLAGS@|$(PROGRAM_FLAGS)|' \
-	    -e 's|@PRIVATE_LIBS@|$(PRIVATE_LIBS)|' skel/skel.pc.in >'$(DESTDIR)$(LIBDIR)/pkgconfig/skel.pc'
+	$(call fill_in,pkgconfig/skel.pc,\\ )
+	$(call fill_in,cmake/skel/skel-config.cmake, )
+	$(call fill_in,cmake/skel/skel-config-version.cmake, )
 
 uninstall: ## remove what install put there
-	rm -rf $(addprefix '$(DESTDIR)$(PREFIX)/include'/,skel skel.h skel_mpi.h)
-	rm -f $(addprefix '$(DESTDIR)$(LIBDIR)'/,libskel.a libskel.so $(SONAME) pkgconfig/skel.pc)
+	rm -rf $(foreach name,skel skel.h skel_mpi.h,'$(DESTDIR)$(PREFIX)/include/$(name)') \
+	    '$(DESTDIR)$(LIBDIR)/cmake/skel'
+	rm -f $(foreach name,libskel.a libskel.so $(SONAME) pkgconfig/skel.pc,'$(DESTDIR)$(LIBDIR)/$(name)')
+
+dist: ## pack the latest commit as BUILD/libskel-VERSION.tar.gz
+	@test -e .git || { echo 'make dist needs a git checkout' >&2; exit 1; }
+	@git diff --quiet HEAD || echo 'make dist: changes that are not committed are left out' >&2
+	@mkdir -p $(BUILD)
+	git archive --prefix=libskel-$(VERSION)/ --output=$(BUILD)/libskel-$(VERSION).tar.gz HEAD
+
+test-dist: ## install from the archive and from a clone, and use both from outside
+	@$(TEST_ENVIRONMENT) MAKE='$(MAKE)' tests/scripts/dist.sh
 
 CODE_FILES = $(shell find skel dist omp cuda demos tests bench -type f \
                  \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh' \) 2>/dev/null)

@@ -1,44 +1,18 @@
 #!/usr/bin/env bash
 # Installs to a clean prefix and uses the library from there, as the README says.
-# shellcheck source=tests/scripts/common.sh
-source "$(dirname "$0")/common.sh"
-read -ra compiler <<<"$CC ${SANITIZE:+-fsanitize=$SANITIZE}"
-prefix=$work/prefix stage=$work/stage
-export PKG_CONFIG_PATH=$prefix/lib/pkgconfig SKEL_QUIET=1
+# shellcheck source=tests/scripts/installed.sh
+source "$(dirname "$0")/installed.sh"
+stage=$work/stage
+use_prefix "$work/a prefix"
 
 # make_at PREFIX DESTDIR TARGET
 make_at() { "$MAKE" -s -C "$root" PREFIX="$1" LIBDIR="$1/lib" DESTDIR="$2" "$3"; }
 
 files_under() { find "$1" ! -type d -printf '%P\n' | sort; }
 
-# builds_example PAGE NUMBER OUTPUT [PKG-CONFIG OPTION...]: from that C block of the page.
-builds_example() {
-    local flags
-    cd "$work" || return
-    awk -v wanted="$2" '/^```/ { inside = $0 == "```c" && ++blocks == wanted; next } inside' \
-        "$root/$1" >example.c
-    read -ra flags < <(pkg-config --cflags --libs "${@:4}" skel)
-    "${compiler[@]}" -Wall -Wextra -Werror example.c "${flags[@]}" -o "$3" && rm example.c
-}
-
-builds_readme_example() { builds_example README.md 1 "$@"; }
-
 # tutorial_prints NUMBER TEXT
 tutorial_prints() {
     builds_example docs/tutorial.md "$1" lesson && launch alone ./lesson | grep -F "$2"
-}
-
-needs_shared_library() { readelf -d "$work/$1" | grep 'NEEDED.*libskel'; }
-
-# prints_the_same RANKS PROGRAM: as the first one that ran.
-prints_the_same() {
-    cd "$work" && launch "$1" "./$2" >printed && [[ -s printed ]] || return
-    [[ -e first_printed ]] || cp printed first_printed
-    diff first_printed printed
-}
-
-runs_shared() {
-    builds_readme_example shared && needs_shared_library shared && prints_the_same alone shared
 }
 
 runs_static() {
@@ -68,6 +42,7 @@ check "the static library exports only skel_ names" exports_only_skel "$prefix/l
 check "the README's example, shared" runs_shared
 can_launch 3 "the README's example on 3 ranks" &&
     check "the README's example on 3 ranks" prints_the_same 3 shared
+check_with_cmake
 check "the tutorial's integral" tutorial_prints 1 'pi is about 3.14159265359'
 check "the tutorial's solver" tutorial_prints 2 'peak 15.3'
 check "the tutorial's wave" tutorial_prints 3 'to 0.48'
