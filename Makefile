@@ -129,7 +129,7 @@ dist: ## pack the latest commit as BUILD/libskel-VERSION.tar.gz
 test-dist: ## install from the archive and from a clone, and use both from outside
 	@$(TEST_ENVIRONMENT) MAKE='$(MAKE)' tests/scripts/dist.sh
 
-CODE_FILES = $(shell find skel dist omp cuda demos tests bench -type f \
+CODE_FILES = $(shell find skel dist omp cuda demos tests bench docs/examples -type f \
                  \( -name '*.[ch]' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh' \) 2>/dev/null)
 TIDY_FLAGS = $(SOURCE_FLAGS) -fopenmp $(MPI_CFLAGS) $(CUDA_CFLAGS)
 
