@@ -4,6 +4,7 @@
 #include "demos/splotch/frame.h"
 #include "demos/splotch/sample.h"
 
+#include <float.h>
 #include <math.h>
 
 /* Fractions of the particles: outliers at each end of a range, and those that the camera sees. */
@@ -102,7 +103,9 @@ void automatic_camera(splotch_settings *settings, block_store *store) {
     const aim view = aim_at(settings, sample);
     skel_map(sample[0], distance_to_see(view), sample[0], sample[1], sample[2]);
     double distance = IN_VIEW;
-    if (!sample_quantiles(sample[0], 0, &distance, 1)) distance = 10 + length_of(view.target);
+    const double offset = length_of(view.target);
+    if (!sample_quantiles(sample[0], (float)(FLT_EPSILON * offset), &distance, 1))
+        distance = 1 + offset; /* all are at one point */
     distance *= MARGIN;
     for (int axis = 0; axis < 3; axis++) {
         suggest_axis(settings, "camera", axis, view.target[axis] + distance * view.backwards[axis]);

@@ -24,9 +24,9 @@ skel_data *sample_of(skel_data *values) {
     return sample;
 }
 
-bool sample_quantiles(skel_data *values, float floor, double fractions[], int count) {
+bool sample_quantiles(skel_data *values, float least, double fractions[], int count) {
     skel_data *sample = sample_of(values);
-    const int64_t size = skel_filter(sample, is_above(floor), sample);
+    const int64_t size = skel_filter(sample, is_above(least), sample);
     skel_sort(sample);
     for (int k = 0; size && k < count; k++)
         fractions[k] = skel_get(float, sample, llround(fractions[k] * (double)(size - 1)));

@@ -9,8 +9,8 @@
    same cells. */
 skel_data *sample_of(skel_data *values);
 
-/* Replaces each fraction, from 0 to 1, by that quantile of the finite values above `floor`. Returns
+/* Replaces each fraction, from 0 to 1, by that quantile of the finite values above `least`. Returns
    false, and changes nothing, if there are none. */
-bool sample_quantiles(skel_data *values, float floor, double fractions[], int count);
+bool sample_quantiles(skel_data *values, float least, double fractions[], int count);
 
 #endif

@@ -2,6 +2,8 @@
    stencil stand in for a search tree. */
 #include "demos/splotch/spacing.h"
 
+#include "demos/splotch/sample.h"
+
 #include <math.h>
 
 #define WINDOW 12 /* particles on each side along the curve */
@@ -10,10 +12,9 @@
 SKEL_CODE(
 enum { NEAREST = 6, CELLS = 1 << 21 };
 typedef struct { float corner[3], side; } cube;
-typedef struct { float low, high; } interval;
 
-/* Where the curve goes on beyond its ends, in cells. */
-static const float FAR_AWAY = 4.0f * CELLS;
+/* In cells: where the curve goes on beyond its ends, and the reach of a particle on its own. */
+static const float FAR_AWAY = 4.0f * CELLS, WIDEST = CELLS / 4.0f;
 
 /* Moves bit k to bit 3 k, and back. */
 SKEL_INLINE uint64_t spread_bits(uint64_t x) {
@@ -42,14 +43,6 @@ SKEL_INLINE uint64_t cell_bits(float x, cube space, int axis) {
 }
 )
 
-SKEL_OP(interval, hull, (a, b), ((interval){INFINITY, -INFINITY}), {
-    return (interval){lesser(a.low, b.low), greater(a.high, b.high)};
-})
-
-SKEL_FN(interval, if_finite, (in(float, x)), {
-    return (interval){isfinite(x) ? x : INFINITY, isfinite(x) ? x : -INFINITY};
-})
-
 SKEL_FN(int32_t, short_number, (index(i)), { return (int32_t)i; })
 SKEL_FN(int64_t, long_number, (index(i)), { return i; })
 
@@ -68,7 +61,7 @@ SKEL_FN(float, cell_of_place, (in(uint64_t, place), out(float, y), out(float, z)
 SKEL_FN(float, reach, (around(float, x, WINDOW), around(float, y, WINDOW), around(float, z, WINDOW),
                        param(float, unit)), {
     float nearest[NEAREST];
-    SKEL_UNROLL for (int k = 0; k < NEAREST; k++) nearest[k] = (float)CELLS * CELLS;
+    SKEL_UNROLL for (int k = 0; k < NEAREST; k++) nearest[k] = WIDEST * WIDEST;
     SKEL_UNROLL for (int d = -WINDOW; d <= WINDOW; d++) {
         if (d == 0) continue;
         const float dx = skel_at(x, d) - skel_at(x, 0), dy = skel_at(y, d) - skel_at(y, 0),
@@ -92,15 +85,20 @@ SKEL_FN(float, cubed_ratio, (in(float, spacing), param(float, widest)), {
 /* Measured on clustered and on uniform particles, against their true 32nd neighbours. */
 static const float TO_32_NEIGHBOURS = 1.4f;
 
+/* A few runaways must not make the cells coarse, so they land on the faces. The cube is off centre,
+   or the curve's longest jumps would cross the middle of a galaxy. */
 static cube cube_around(skel_data *const position[3]) {
-    cube space = {.side = 0};
+    static const double RUNAWAYS = 0.001, WIDTHS = 4, WIDTHS_BELOW = 1.37;
+    double ends[3][2], width = 0;
     for (int axis = 0; axis < 3; axis++) {
-        interval extent;
-        skel_map_fold(&extent, hull, if_finite(), position[axis]);
-        space.corner[axis] = extent.low;
-        space.side = greater(space.side, extent.high - extent.low);
+        ends[axis][0] = RUNAWAYS;
+        ends[axis][1] = 1 - RUNAWAYS;
+        sample_quantiles(position[axis], -INFINITY, ends[axis], 2);
+        width = fmax(width, ends[axis][1] - ends[axis][0]);
     }
-    if (space.side == 0) space.side = 1;
+    cube space = {.side = width > 0 ? (float)(WIDTHS * width) : 1};
+    for (int axis = 0; axis < 3; axis++)
+        space.corner[axis] = (float)(ends[axis][0] - WIDTHS_BELOW * width);
     return space;
 }
 

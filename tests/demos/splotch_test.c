@@ -4,6 +4,7 @@
 #include "tests/demos/suites.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -159,6 +160,34 @@ START_TEST(estimated_sizes_resemble_true_ones) {
     ck_assert_double_lt(error, 0.3 * light);
 }
 
+static int brightest_in(const char *path) {
+    const rgb_image image = read_image(path);
+    int most = 0;
+    for (int k = 0; k < 3 * image.rows * image.cols; k++)
+        if (image.samples[k] > most) most = image.samples[k];
+    free(image.samples);
+    return most;
+}
+
+START_TEST(a_lone_particle_is_seen) {
+    run_json(1, "splotch --particles 1 xres=64 size_label0=@spacing");
+    ck_assert_int_gt(brightest_in("web_0000.png"), 200);
+}
+
+/* Of the halo particles in a format 1 file, one has fled and one is nowhere. */
+START_TEST(runaways_do_not_spoil_the_choices) {
+    enum { POINTS = 2000, BYTES = 12 * POINTS };
+    const uint32_t head[67] = {256, [2] = POINTS, [65] = 256, BYTES};
+    static float points[POINTS][3] = {{1e9f}, {NAN}};
+    for (int k = 2; k < POINTS; k++)
+        for (int axis = 0; axis < 3; axis++) points[k][axis] = (float)noise(3 * k + axis) / 65536;
+    FILE *stream = fopen("cloud", "wb");
+    ck_assert(stream && fwrite(head, sizeof head, 1, stream) && fwrite(points, BYTES, 1, stream));
+    ck_assert(fwrite(&head[66], 4, 1, stream) && !fclose(stream));
+    run_json(1, "splotch cloud xres=64");
+    expect_good_exposure("cloud_0000.png");
+}
+
 START_TEST(analysis_counts_and_draws_nothing) {
     write_snapshot("snap_000", (snapshot_form){.format = 2, .pieces = 2});
     write_text("look.par", "simtype=2\ninfile=snap_\nAnalyzeSimulationOnly=true\n");
@@ -216,6 +245,8 @@ SUITE(splotch) {
     tcase_add_loop_test(tests, ranks_and_threads_give_the_same_bytes, 0, COUNT(SPREAD_RUNS));
     tcase_add_loop_test(tests, automatic_settings_are_good_and_can_be_kept, 0, 3);
     tcase_add_test(tests, estimated_sizes_resemble_true_ones);
+    tcase_add_test(tests, a_lone_particle_is_seen);
+    tcase_add_test(tests, runaways_do_not_spoil_the_choices);
     tcase_add_test(tests, analysis_counts_and_draws_nothing);
 
     const char *folder = getenv("TEST_SPLOTCH_PICTURES");
