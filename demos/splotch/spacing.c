@@ -76,14 +76,18 @@ SKEL_FN(float, reach, (around(float, x, WINDOW), around(float, y, WINDOW), aroun
     return unit * sqrtf(greater(nearest[NEAREST - 1], 1));
 })
 
+SKEL_FN(float, least_of, (in(float, a), in(float, b)), { return lesser(a, b); })
+
 SKEL_FN(float, cubed_ratio, (in(float, spacing), param(float, widest)), {
     const float ratio = widest / spacing;
     return ratio * ratio * ratio;
 })
 /* clang-format on */
 
-/* Measured on clustered and on uniform particles, against their true 32nd neighbours. */
-static const float TO_32_NEIGHBOURS = 1.4f;
+/* A curve's seams show where particles are few, so those take the least reach of shifted curves.
+   The factors for one and for all curves were measured against true 32nd neighbours. */
+enum { CURVES = 3, FEW = 1 << 20 };
+static const float ONE_TO_32_NEIGHBOURS = 1.4f, ALL_TO_32_NEIGHBOURS = 1.64f;
 
 /* A few runaways must not make the cells coarse, so they land on the faces. The cube is off centre,
    or the curve's longest jumps would cross the middle of a galaxy. */
@@ -110,8 +114,7 @@ static skel_data *numbers_like(skel_data *model) {
     return numbers;
 }
 
-skel_data *spacing_of(skel_data *const position[3]) {
-    const cube space = cube_around(position);
+static skel_data *reach_on_curve(skel_data *const position[3], cube space, float factor) {
     skel_data *places = skel_like(uint64_t, position[0]), *numbers = numbers_like(places);
     skel_map(places, place_on_curve(space), position[0], position[1], position[2]);
     skel_sort(places, numbers);
@@ -120,7 +123,7 @@ skel_data *spacing_of(skel_data *const position[3]) {
     skel_map(skel_fields(x, y, z), cell_of_place(), places);
     skel_free(places);
     skel_data *in_order = skel_like(float, x);
-    skel_stencil(in_order, reach(TO_32_NEIGHBOURS * space.side / CELLS), x, y, z,
+    skel_stencil(in_order, reach(factor * space.side / CELLS), x, y, z,
                  .border = skel_constant(FAR_AWAY));
     skel_free(x);
     skel_free(y);
@@ -130,6 +133,19 @@ skel_data *spacing_of(skel_data *const position[3]) {
     skel_put(spacing, numbers, in_order);
     skel_free(in_order);
     skel_free(numbers);
+    return spacing;
+}
+
+skel_data *spacing_of(skel_data *const position[3]) {
+    cube space = cube_around(position);
+    if (skel_rows(position[0]) > FEW) return reach_on_curve(position, space, ONE_TO_32_NEIGHBOURS);
+    skel_data *spacing = reach_on_curve(position, space, ALL_TO_32_NEIGHBOURS);
+    for (int curve = 1; curve < CURVES; curve++) {
+        for (int axis = 0; axis < 3; axis++) space.corner[axis] -= space.side / (4 * CURVES);
+        skel_data *other = reach_on_curve(position, space, ALL_TO_32_NEIGHBOURS);
+        skel_map(spacing, least_of(), spacing, other);
+        skel_free(other);
+    }
     return spacing;
 }
 
