@@ -20,8 +20,9 @@ const void *skel_entry_values(const skel_entry *entry) {
 skel_record skel_entry_record(const skel_entry *entry) {
     const skel_type *type = skel_entry_type(entry);
     skel_record record = {entry->label, .size = (int64_t)type->size, .extents = {1, 1, 1}};
-    record.type = entry->text ? strcpy(skel_allocate(sizeof TEXT_TYPE, 1), TEXT_TYPE)
-                              : skel_record_type(type);
+    record.type = entry->text
+                      ? memcpy(skel_allocate(sizeof TEXT_TYPE, 1), TEXT_TYPE, sizeof TEXT_TYPE)
+                      : skel_record_type(type);
     if (entry->text || entry->length) {
         record.dims = 1;
         record.extents[0] = entry->text ? (int64_t)strlen(entry->text) : *entry->length;

@@ -48,11 +48,9 @@ static int add_entries(demo_checkpoints *saves, int count, const skel_entry *ent
 
 demo_checkpoints checkpoints_begin(checkpoint_options options, const skel_entry *settings,
                                    const skel_entry *state, int64_t *step, int64_t total) {
-    demo_checkpoints saves = {options,
-                              {skel_keep_variable("step", int64_t, step)},
-                              .step = step,
-                              .total = total,
-                              .saved_step = -1};
+    demo_checkpoints saves = {options, .total = total, .saved_step = -1};
+    saves.step = step;
+    saves.entries[0] = skel_keep_variable("step", int64_t, step);
     const int first_part = add_entries(&saves, 1, settings);
     add_entries(&saves, first_part, state);
     if (options.resume) resume(&saves, first_part);

@@ -38,7 +38,7 @@ enum { CHECKPOINT_MAX_ENTRIES = 24 };
 typedef struct {
     checkpoint_options options;
     skel_entry entries[CHECKPOINT_MAX_ENTRIES];
-    const int64_t *step;
+    int64_t *step;
     int64_t total;
     int64_t resumed_from; /* 0 for a fresh start */
     int64_t saved_step;   /* that of the file; -1 before there is one */

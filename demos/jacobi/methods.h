@@ -36,9 +36,9 @@ static inline jacobi_method jacobi_sor(skel_shape shape, float omega) {
 
 /* Young's optimum, from the factor by which a Jacobi step shrinks the smoothest error. */
 static inline float sor_best_omega(skel_shape shape) {
-    const int64_t sides[] = {shape.rows, shape.cols, shape.layers};
-    double factor = 0;
-    for (int k = 0; k < shape.dims; k++) factor += cos(M_PI / (double)(sides[k] + 1)) / shape.dims;
+    double sum = cos(M_PI / (double)(shape.rows + 1)) + cos(M_PI / (double)(shape.cols + 1));
+    if (shape.dims == 3) sum += cos(M_PI / (double)(shape.layers + 1));
+    const double factor = sum / shape.dims;
     return (float)(2 / (1 + sqrt(1 - factor * factor)));
 }
 

@@ -227,9 +227,9 @@ TEST(damage_to_any_byte_is_named) {
     const contents file = version_1();
     for (size_t left = 1; left <= file.size; left += stride()) {
         const size_t at = file.size - left;
-        file.bytes[at] ^= (char)(1 << at % 8);
-        put_file(file);
-        file.bytes[at] ^= (char)(1 << at % 8);
+        const contents damaged = version_1();
+        ((unsigned char *)damaged.bytes)[at] ^= (unsigned char)(1 << at % 8);
+        put_file(damaged);
         expect_unrestorable(s->entries, left <= 2 * sizeof(particle) ? "'particles' is damaged"
                                         : at < word_at(file, 24)     ? "damaged"
                                                                      : "' is damaged");
