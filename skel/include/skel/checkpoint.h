@@ -24,12 +24,14 @@
 
 /* One T in the program's memory. Rank 0's is saved, and all ranks get it back. */
 #define skel_keep_variable(name, T, pointer)                                                       \
-    SKEL_ENTRY(name, SKEL_ENTRY_VARIABLE, .type = SKEL_TYPE_INIT(T, #T), .values = (T *){pointer})
+    SKEL_ENTRY(name, SKEL_ENTRY_VARIABLE, .type = SKEL_TYPE_INIT(T, #T),                           \
+               .values = SKEL_POINTER_TO(T, pointer))
 
 /* The same for the first *count of `room` values. `count` points to an int64_t, and is restored. */
 #define skel_keep_list(name, T, pointer, count, room)                                              \
-    SKEL_ENTRY(name, SKEL_ENTRY_LIST, .type = SKEL_TYPE_INIT(T, #T), .values = (T *){pointer},     \
-               .length = (count), .capacity = (room))
+    SKEL_ENTRY(name, SKEL_ENTRY_LIST, .type = SKEL_TYPE_INIT(T, #T),                               \
+               .values = SKEL_POINTER_TO(T, pointer), .length = SKEL_POINTER_TO(int64_t, count),   \
+               .capacity = (room))
 
 /* A number, which is copied now, or a string. A restore is refused if another one was saved. */
 #define skel_keep_setting(name, number) skel_setting_entry(name, SKEL_VALUE(number))
@@ -79,6 +81,8 @@ typedef struct {
 
 #define SKEL_ENTRY(name, entry_role, ...)                                                          \
     ((skel_entry){.label = (name), .role = entry_role, __VA_ARGS__})
+/* A restore writes through these, so a pointer to another type must not compile. */
+#define SKEL_POINTER_TO(T, pointer) _Generic((pointer), T * : (pointer))
 #define SKEL_WITH_ENTRIES(call, function, path, entries, fatal)                                    \
     function(SKEL_SITE(call), path, entries, __builtin_object_size(entries, 0), fatal)
 
