@@ -70,7 +70,7 @@ static bool read_marker(piece *file, int64_t offset, uint32_t *marker) {
 /* Measures the record at `*offset`, and moves past it. A marker holds its length modulo 2^32. */
 static bool measure(piece *file, int64_t *offset, record *found) {
     const int64_t room = ((gadget *)file->state)->size - *offset - 2 * MARKER_BYTES;
-    uint32_t opening, closing;
+    uint32_t opening = 0, closing = 0;
     if (!read_marker(file, *offset, &opening)) return false;
     if (opening > room)
         return piece_refuse(
@@ -89,7 +89,7 @@ static bool measure(piece *file, int64_t *offset, record *found) {
 
 static bool read_name(piece *file, int64_t *offset, char name[NAME_BYTES + 1]) {
     const int64_t start = *offset;
-    record label;
+    record label = {0};
     if (!measure(file, offset, &label)) return false;
     if (label.bytes != NAME_RECORD_BYTES)
         return piece_refuse(file, "the block at byte %" PRId64 " has no name", start);
@@ -100,7 +100,7 @@ static bool read_name(piece *file, int64_t *offset, char name[NAME_BYTES + 1]) {
 
 static bool list_records(piece *file) {
     gadget *in = file->state;
-    uint32_t first;
+    uint32_t first = 0;
     if (!read_marker(file, 0, &first)) return false;
     in->is_swapped = first > UINT16_MAX;
     put_in_order(in, &first, sizeof first, sizeof first);

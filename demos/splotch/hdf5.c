@@ -123,11 +123,11 @@ static bool has_sources(const hdf5 *in, hid_t layout) {
 /* For what was never written, the library makes up zeros without complaint. */
 static bool is_stored(const hdf5 *in, hid_t space, const hsize_t sides[2], int rank) {
     const hid_t layout = H5Dget_create_plist(in->dataset);
-    hsize_t chunk[2], stored = 0, needed = 1, file_bytes = 0;
+    hsize_t chunk[2] = {1, 1}, stored = 0, needed = 1, file_bytes = 0;
     if (H5Pget_layout(layout) == H5D_VIRTUAL) {
         stored = has_sources(in, layout);
     } else if (H5Pget_chunk(layout, rank, chunk) == rank) {
-        for (int axis = 0; axis < rank; axis++) needed *= (sides[axis] - 1) / chunk[axis] + 1;
+        for (int axis = 0; axis < 2; axis++) needed *= (sides[axis] - 1) / chunk[axis] + 1;
         H5Dget_num_chunks(in->dataset, space, &stored);
     } else {
         H5Fget_filesize(in->file, &file_bytes);

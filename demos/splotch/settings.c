@@ -12,17 +12,17 @@ typedef enum { TEXT, TRUTH, WHOLE, REAL, PICTYPE } value_kind;
 
 typedef struct {
     const char *name;
-    bool is_of_slot;
     size_t offset, bytes; /* in slot 0 */
+    bool is_of_slot;
     value_kind kind;
     const char *fallback;
     double least, most;
 } key;
 
 #define PLACE(member) offsetof(splotch_settings, member), sizeof((splotch_settings *)0)->member
-#define NAMED(name, member) name, false, PLACE(member)
+#define NAMED(name, member) name, PLACE(member), false
 #define GLOBAL(member) NAMED(#member, member)
-#define SLOT(name, member) name, true, PLACE(slot[0].member)
+#define SLOT(name, member) name, PLACE(slot[0].member), true
 #define ANY -FLT_MAX, FLT_MAX
 #define FROM_0 0, FLT_MAX
 

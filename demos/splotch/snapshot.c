@@ -150,8 +150,8 @@ static bool read_span(piece *file, skel_range rows, int width, float *const colu
         const int64_t count = rows.end - first < PIECE_BATCH ? rows.end - first : PIECE_BATCH;
         if (!file->format->read(file, first, count, width == 1 ? columns[0] + at : *triples))
             return false;
-        for (int64_t k = 0; width == 3 && k < count; k++)
-            for (int axis = 0; axis < 3; axis++) columns[axis][at + k] = triples[k][axis];
+        for (int axis = 0; width > 1 && axis < 3 && columns[axis]; axis++)
+            for (int64_t k = 0; k < count; k++) columns[axis][at + k] = triples[k][axis];
     }
     return true;
 }

@@ -10,11 +10,10 @@
 
 /* clang-format off */
 SKEL_CODE(
-enum { NEAREST = 6, CELLS = 1 << 21 };
+enum { NEAREST = 6, CELL_BITS = 21, CELLS = 1 << CELL_BITS };
 typedef struct { float corner[3], side; } cube;
 
-/* In cells: where the curve goes on beyond its ends, and the reach of a particle on its own. */
-static const float FAR_AWAY = 4.0f * CELLS, WIDEST = CELLS / 4.0f;
+static const float WIDEST = CELLS / 4.0f; /* the reach of a particle on its own */
 
 /* Moves bit k to bit 3 k, and back. */
 SKEL_INLINE uint64_t spread_bits(uint64_t x) {
@@ -25,13 +24,21 @@ SKEL_INLINE uint64_t spread_bits(uint64_t x) {
     return (x | x << 2) & 0x1249249249249249;
 }
 
-SKEL_INLINE float gather_bits(uint64_t x) {
+SKEL_INLINE uint64_t gather_bits(uint64_t x) {
     x &= 0x1249249249249249;
     x = (x | x >> 2) & 0x10c30c30c30c30c3;
     x = (x | x >> 4) & 0x100f00f00f00f00f;
     x = (x | x >> 8) & 0x001f0000ff0000ff;
     x = (x | x >> 16) & 0x001f00000000ffff;
-    return (float)(int32_t)((x | x >> 32) & (CELLS - 1));
+    return (x | x >> 32) & (CELLS - 1);
+}
+
+/* A cell has its three coordinates side by side. The last may use the spare bit, so that the cell
+   with all bits set is far from the cube. */
+SKEL_INLINE float gap(uint64_t one, uint64_t other, int axis) {
+    const int32_t mask = (axis == 2 ? 2 * CELLS : CELLS) - 1, shift = axis * CELL_BITS;
+    return (float)((int32_t)(one >> shift & (uint64_t)mask) -
+                   (int32_t)(other >> shift & (uint64_t)mask));
 }
 
 SKEL_INLINE float lesser(float a, float b) { return a < b ? a : b; }
@@ -50,22 +57,20 @@ SKEL_FN(uint64_t, place_on_curve, (in(float, x), in(float, y), in(float, z), par
     return cell_bits(x, space, 0) | cell_bits(y, space, 1) | cell_bits(z, space, 2);
 })
 
-SKEL_FN(float, cell_of_place, (in(uint64_t, place), out(float, y), out(float, z)), {
-    *y = gather_bits(place >> 1);
-    *z = gather_bits(place >> 2);
-    return gather_bits(place);
+SKEL_FN(uint64_t, cell_of_place, (in(uint64_t, place)), {
+    return gather_bits(place) | gather_bits(place >> 1) << CELL_BITS |
+           gather_bits(place >> 2) << 2 * CELL_BITS;
 })
 
 /* The distance to the sixth nearest particle of the window, which a jump of the curve on one side
    does not spoil. Its unit allows for the true neighbours that the window misses. */
-SKEL_FN(float, reach, (around(float, x, WINDOW), around(float, y, WINDOW), around(float, z, WINDOW),
-                       param(float, unit)), {
+SKEL_FN(float, reach, (around(uint64_t, cells, WINDOW), param(float, unit)), {
     float nearest[NEAREST];
     SKEL_UNROLL for (int k = 0; k < NEAREST; k++) nearest[k] = WIDEST * WIDEST;
     SKEL_UNROLL for (int d = -WINDOW; d <= WINDOW; d++) {
         if (d == 0) continue;
-        const float dx = skel_at(x, d) - skel_at(x, 0), dy = skel_at(y, d) - skel_at(y, 0),
-                    dz = skel_at(z, d) - skel_at(z, 0);
+        const uint64_t own = skel_at(cells, 0), other = skel_at(cells, d);
+        const float dx = gap(own, other, 0), dy = gap(own, other, 1), dz = gap(own, other, 2);
         float square = dx * dx + dy * dy + dz * dz;
         SKEL_UNROLL for (int k = 0; k < NEAREST; k++) {
             const float kept = lesser(nearest[k], square);
@@ -119,15 +124,11 @@ static skel_data *reach_on_curve(skel_data *const position[3], cube space, float
     skel_map(places, place_on_curve(space), position[0], position[1], position[2]);
     skel_sort(places, numbers);
 
-    skel_data *x = skel_like(float, places), *y = skel_like(float, x), *z = skel_like(float, x);
-    skel_map(skel_fields(x, y, z), cell_of_place(), places);
+    skel_map(places, cell_of_place(), places);
+    skel_data *in_order = skel_like(float, places);
+    skel_stencil(in_order, reach(factor * space.side / CELLS), places,
+                 .border = skel_constant(UINT64_MAX));
     skel_free(places);
-    skel_data *in_order = skel_like(float, x);
-    skel_stencil(in_order, reach(factor * space.side / CELLS), x, y, z,
-                 .border = skel_constant(FAR_AWAY));
-    skel_free(x);
-    skel_free(y);
-    skel_free(z);
 
     skel_data *spacing = skel_like(float, position[0]);
     skel_put(spacing, numbers, in_order);
