@@ -176,7 +176,7 @@ static void fill_with_marker(const skel_memory *memory) {
 
 skel_memory skel_memory_borrow(const skel_space *space, size_t size, int ranks_on_node) {
     const skel_memory memory = find_or_obtain(space, size, ranks_on_node);
-    if (skel_settings.debug && size > 0) fill_with_marker(&memory);
+    if (skel_settings.debug && memory.bytes && size > 0) fill_with_marker(&memory);
     return memory;
 }
 

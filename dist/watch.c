@@ -130,13 +130,13 @@ void skel_watch_forget(const skel_comm *comm) {
 
 /* A launcher may pass the environment to some hosts only. */
 static void take_settings_of_rank_0(const skel_team *team) {
-    int64_t values[] = {skel_settings.profile, skel_settings.debug,
-                        *skel_settings.trace ? skel_settings.trace_events : 0};
+    int64_t values[] = {skel_settings.profile, skel_settings.debug, skel_settings.trace_events,
+                        *skel_settings.trace != '\0'};
     team->transport->broadcast(team->comm, values, sizeof values, 0);
     skel_settings.profile = values[0];
     skel_settings.debug = values[1];
     skel_settings.trace_events = values[2];
-    if (skel_settings.trace_events)
+    if (values[3])
         team->transport->broadcast(team->comm, skel_settings.trace, sizeof skel_settings.trace, 0);
     else
         *skel_settings.trace = '\0';

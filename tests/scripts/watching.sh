@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The profile, the trace and the debug mode, seen from outside the program `watched`.
+# shellcheck disable=SC2016 # the conditions are for Perl
 # shellcheck source=tests/scripts/outside.sh
 source "$(dirname "$0")/outside.sh"
 judged=$programs/watched at='at [a-z/]*watched\.c:[0-9]+'
@@ -79,32 +80,31 @@ names_disagreements() {
     done
 }
 
-# shellcheck disable=SC2016
-{
-    check "a profile and a trace of one rank" measure alone
-    check "one rank communicates nothing" grep -x '0 messages, 0 bytes, 0 collectives, 0 bytes' stdout
-    check "calls are counted" row scale skel_map 'calls == 7'
-    check "a map's bytes are read and written" trace_has 7 '$_->{name} eq "scale" && $_->{args}{bytes} == 48000'
-    check "an iteration's bytes are those of all steps" trace_has 1 '$_->{name} eq "relax" && $_->{args}{bytes} == 480000'
-    check "a call is timed" row pointer@watched.c skel_map 'seconds >= 0.1'
-    check "a task's calls have their own rows" row - skel_fill 'calls == 2'
-    check "a file's name stays text" trace_has 1 \
-        '$_->{args}{file} eq "a \"b\"\\\n\t\xe9\xe9\xed\xa0\x80</script>.c"'
-    check "a long run keeps its last events, and exit reports" keeps_the_last_events
-    SKEL_TRACE=absent/trace.json fatal "alone 2" measured \
-        "skel_init: cannot write the trace to absent/trace.json: No such file"
-    fatal alone too_late "SKEL_PROFILE can be set only before skel_init"
+check "a profile and a trace of one rank" measure alone
+check "one rank communicates nothing" grep -x '0 messages, 0 bytes, 0 collectives, 0 bytes' stdout
+check "calls are counted" row scale skel_map 'calls == 7'
+check "a map's bytes are read and written" \
+    trace_has 7 '$_->{name} eq "scale" && $_->{args}{bytes} == 48000'
+check "an iteration's bytes are those of all steps" \
+    trace_has 1 '$_->{name} eq "relax" && $_->{args}{bytes} == 480000'
+check "a call is timed" row pointer@watched.c skel_map 'seconds >= 0.1'
+check "a task's calls have their own rows" row - skel_fill 'calls == 2'
+check "a file's name stays text" trace_has 1 \
+    '$_->{args}{file} eq "a \"b\"\\\n\t\xe9\xe9\xed\xa0\x80</script>.c"'
+check "a long run keeps its last events, and exit reports" keeps_the_last_events
+SKEL_TRACE=absent/trace.json fatal "alone 2" measured \
+    "skel_init: cannot write the trace to absent/trace.json: No such file"
+fatal alone too_late "SKEL_PROFILE can be set only before skel_init"
 
-    if can_launch 3 "the profile of several ranks"; then
-        check "a profile and a trace of three ranks" measure 3
-        check "a rank's totals" grep -x '5 messages, 4000 bytes, 1 collectives, 8 bytes' stdout
-        check "halos are counted" row relax skel_iterate \
-            'halo == 16000 && messages == 20 && sent == 16000 && collectives == 1 && crossed == 0'
-        check "a slow rank shows as imbalance" row pointer@watched.c skel_map 'imbalance > 2'
-        check "the others' wait shows in the next call" row - skel_checksum 'wait > 50'
-        check "every rank is in the trace" trace_has 3 '$_->{name} eq "relax"'
-    fi
-}
+if can_launch 3 "the profile of several ranks"; then
+    check "a profile and a trace of three ranks" measure 3
+    check "a rank's totals" grep -x '5 messages, 4000 bytes, 1 collectives, 8 bytes' stdout
+    check "halos are counted" row relax skel_iterate \
+        'halo == 16000 && messages == 20 && sent == 16000 && collectives == 1 && crossed == 0'
+    check "a slow rank shows as imbalance" row pointer@watched.c skel_map 'imbalance > 2'
+    check "the others' wait shows in the next call" row - skel_checksum 'wait > 50'
+    check "every rank is in the trace" trace_has 3 '$_->{name} eq "relax"'
+fi
 
 fatal 3 one_rank_finishes "skel_finalize: rank 2: rank 1 has made a collective call that this rank"
 fatal 2 one_rank_exits "rank 1 exits without skel_finalize"
