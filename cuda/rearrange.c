@@ -14,11 +14,12 @@ static void pool(skel_device *device, const skel_pool_job *job) {
 }
 
 /* `counts` is the bitwise or of the numbers of elements that words must not cross. */
-static skel_copy_arguments arguments_of(const skel_copy_job *job, int64_t counts) {
+static skel_copy_arguments arguments_of(const skel_copy_job *job, skel_copy_kind kind,
+                                        int64_t counts) {
     enum { WIDEST_WORD = 16 };
     const uintptr_t bits = (uintptr_t)job->to | (uintptr_t)job->from |
                            (uintptr_t)(skel_lowest_bit(counts) * job->size) | WIDEST_WORD;
-    return (skel_copy_arguments){*job, .word_bytes = (int32_t)(bits & -bits)};
+    return (skel_copy_arguments){*job, (int32_t)(bits & -bits), kind};
 }
 
 static const skel_gpu_kernel *copy_kernel(skel_gpu *gpu) {
@@ -31,19 +32,23 @@ static void fetch_words(skel_gpu *gpu, skel_copy_arguments args) {
 }
 
 static void copy_rows(skel_device *device, const skel_copy_job *job) {
-    const int64_t turns = job->turns ? 1 : skel_turn_of(job, 0);
+    const int64_t turns = job->turns ? 1 : skel_turn_of(job, 0, job->cols);
     if (job->rows == 1 && !turns && !job->sources)
         device->copy(device, job->to, job->from, (size_t)(job->cols * job->size));
     else
         fetch_words(skel_gpu_of(device),
-                    arguments_of(job, job->cols | job->to_pitch | job->from_pitch | turns));
+                    arguments_of(job, SKEL_GPU_COPY_ROWS,
+                                 job->cols | job->to_pitch | job->from_pitch | turns));
+}
+
+static void rotate_cols(skel_device *device, const skel_copy_job *job) {
+    fetch_words(skel_gpu_of(device), arguments_of(job, SKEL_GPU_ROTATE_COLS, 1));
 }
 
 static void transpose(skel_device *device, const skel_copy_job *job) {
     enum { SIDE = SKEL_GPU_SQUARE };
     skel_gpu *gpu = skel_gpu_of(device);
-    skel_copy_arguments args = arguments_of(job, 1);
-    args.transposes = true;
+    skel_copy_arguments args = arguments_of(job, SKEL_GPU_TRANSPOSE, 1);
     if (args.word_bytes != job->size || skel_lesser(job->rows, job->cols) < SIDE / 4) {
         fetch_words(gpu, args);
         return;
@@ -54,4 +59,4 @@ static void transpose(skel_device *device, const skel_copy_job *job) {
     skel_launch(gpu, copy_kernel(gpu)->second, shape, &args, sizeof args);
 }
 
-const skel_rearranger skel_gpu_rearranger = {pool, copy_rows, transpose};
+const skel_rearranger skel_gpu_rearranger = {pool, copy_rows, rotate_cols, transpose};

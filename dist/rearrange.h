@@ -13,10 +13,15 @@ typedef struct {
     skel_windows along[SKEL_AXES];
 } skel_pool_job;
 
+enum { SKEL_THIN_ROW_BYTES = 256 };
+
 /* No job is empty. */
 typedef struct skel_rearranger {
     void (*pool)(skel_device *device, const skel_pool_job *job);
     void (*copy_rows)(skel_device *device, const skel_copy_job *job);
+
+    /* Turns each column down instead. The rows have no gaps, and SKEL_THIN_ROW_BYTES at most. */
+    void (*rotate_cols)(skel_device *device, const skel_copy_job *job);
     void (*transpose)(skel_device *device, const skel_copy_job *job);
 } skel_rearranger;
 

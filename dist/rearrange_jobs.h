@@ -26,11 +26,11 @@ typedef struct {
     uint64_t turn_size;
 } skel_copy_job;
 
-/* From 0 up to the row's length. */
-SKEL_INLINE int64_t skel_turn_of(const skel_copy_job *job, int64_t row) {
-    int64_t turn = job->turns ? skel_index_at(job->turns, job->turn_size, row) : job->turn;
-    if (turn >= job->cols || turn < -job->cols) turn %= job->cols;
-    return turn < 0 ? turn + job->cols : turn;
+/* Of a row or column, from 0 up to its length. */
+SKEL_INLINE int64_t skel_turn_of(const skel_copy_job *job, int64_t line, int64_t length) {
+    int64_t turn = job->turns ? skel_index_at(job->turns, job->turn_size, line) : job->turn;
+    if (turn >= length || turn < -length) turn %= length;
+    return turn < 0 ? turn + length : turn;
 }
 
 SKEL_INLINE const char *skel_source_row(const skel_copy_job *job, int64_t row) {

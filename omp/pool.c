@@ -286,15 +286,16 @@ static void pool_task(const void *context, int64_t task, skel_worker worker) {
 static int64_t choose_tile(pooling *p) {
     const skel_pool_job *job = p->job;
     const int64_t piece = PIECE_BYTES / p->size;
+    const bool is_unbuffered = p->is_square && !job->values.stage && !p->streams;
     skel_windows down = job->along[SKEL_ROWS], across = job->along[SKEL_COLS];
     if (job->pitch <= piece && skel_span_of(down) > 1) {
         p->packed_pitch = across.count == 1 || job->pitch % across.stride == 0
                               ? job->pitch
                               : skel_round_up(skel_span_of(across), across.stride);
-        down = tile_along(down, 2 * piece / job->pitch);
+        down = tile_along(down, (is_unbuffered ? 16 : 2) * piece / job->pitch);
     } else if (p->is_square) {
         down.count = job->values.stage ? tile_along(down, 0).count : 1;
-        across = tile_along(across, 2 * piece);
+        across = tile_along(across, (job->values.stage ? 2 : 16) * piece);
     } else {
         down = tile_along(down, 0);
         const int64_t fitting = skel_machine.l2_bytes / 4 / p->size / skel_span_of(down);
@@ -320,7 +321,9 @@ void skel_cpu_pool(skel_device *device SKEL_UNUSED, const skel_pool_job *job) {
     p.is_square = job->op->info && p.size <= SKEL_SQUARES_BYTES && down.stride == 2 &&
                   across.stride == 2 && down.window == across.window && down.window / 2 == 1;
     skel_evaluator_prepare(&p.cells, &job->values, job->op->type.size);
-    const int64_t line_cells = choose_tile(&p), results = down.count * across.count;
+    p.streams =
+        skel_is_worth_streaming((double)(down.count * across.count * p.size) / skel_thread_limit());
+    const int64_t line_cells = choose_tile(&p);
     const int levels = skel_log2_up(skel_greater(down.window, across.window));
     const uintptr_t kind = skel_op_kind(job->op) + 13 * p.cells.kind +
                            (uintptr_t)(17 * down.window + 257 * across.window);
@@ -328,6 +331,5 @@ void skel_cpu_pool(skel_device *device SKEL_UNUSED, const skel_pool_job *job) {
         skel_tasks_for((skel_work){kind, (double)skel_length(job->values.cells)}, pool_task, &p);
     tasks.scratch_bytes = (size_t)((MOST_LINES + levels) * line_cells * p.size);
     p.task_count = tasks.count;
-    p.streams = skel_is_worth_streaming((double)(results * p.size) / tasks.threads);
     skel_run_tasks(&tasks);
 }

@@ -5,8 +5,9 @@
 #include "omp/tasks.h"
 #include <string.h>
 
-/* Rows up to this length are put together in scratch memory, and stored many at once. */
-enum { SHORT_ROW_BYTES = 1024, BATCH_BYTES = 2048, ROWS_AHEAD = 16 };
+/* Rows up to this length are put together in scratch memory, and stored a batch at once. Columns
+   are rotated a band of rows at a time. */
+enum { SHORT_ROW_BYTES = 1024, BATCH_BYTES = 2048, BAND_BYTES = 16384, ROWS_AHEAD = 16 };
 
 typedef struct {
     const skel_copy_job *job;
@@ -27,7 +28,8 @@ static void long_rows_task(const void *context, int64_t task, skel_worker worker
         skel_slice((skel_range){0, job->rows * c->row_bytes}, task, c->task_count, SKEL_CACHE_LINE);
     while (rest.begin < rest.end) {
         const int64_t row = rest.begin / c->row_bytes, at = rest.begin % c->row_bytes;
-        const int64_t source = skel_wrapped(at - skel_turn_of(job, row) * job->size, c->row_bytes);
+        const int64_t source =
+            skel_wrapped(at - skel_turn_of(job, row, job->cols) * job->size, c->row_bytes);
         const int64_t bytes =
             skel_lesser(skel_length(rest), c->row_bytes - skel_greater(at, source));
         skel_store_bytes(job->to + row * job->to_pitch * job->size + at,
@@ -40,8 +42,9 @@ static void long_rows_task(const void *context, int64_t task, skel_worker worker
 /* Rows without gaps that all turn alike: a shifted copy is right but for the first columns. */
 static void turn_alike(const copying *c, skel_range rows, char *to) {
     const int64_t pitch = c->row_bytes, count = skel_length(rows);
-    const int64_t turn = skel_turn_of(c->job, 0) * c->job->size, rest = pitch - turn;
+    const int64_t turn = skel_turn_of(c->job, 0, c->job->cols) * c->job->size, rest = pitch - turn;
     const char *from = skel_source_row(c->job, rows.begin);
+    skel_prefetch_bytes(from + SKEL_BYTES_AHEAD, count * pitch);
     if (turn <= rest) {
         memcpy(to + turn, from, (size_t)(count * pitch - turn));
         if (turn) skel_copy_column(to, pitch, from + rest, pitch, (size_t)turn, count);
@@ -67,9 +70,9 @@ static void turn_each(const copying *c, skel_range rows, char *to) {
     const char *limit = job.from + (job.rows - 1) * job.from_pitch * job.size + bytes;
     for (int64_t row = rows.begin; row < rows.end; row++, to += bytes) {
         const char *from = skel_source_row(&job, row);
-        const int64_t turn = skel_turn_of(&job, row) * job.size;
+        const int64_t turn = skel_turn_of(&job, row, job.cols) * job.size;
         const char *later = skel_source_row(&job, skel_lesser(row + ROWS_AHEAD, job.rows - 1));
-        for (int64_t at = 0; at < bytes; at += SKEL_CACHE_LINE) SKEL_PREFETCH(later, at);
+        skel_prefetch_bytes(later, bytes);
         if (turn) copy_roughly(to, from + bytes - turn, turn, limit);
         copy_roughly(to + turn, from, bytes - turn, limit);
     }
@@ -103,15 +106,44 @@ static void short_rows_task(const void *context, int64_t task, skel_worker worke
     if (c->streams) skel_finish_streaming();
 }
 
-static void copy_rows(skel_device *device SKEL_UNUSED, const skel_copy_job *job) {
+static void run_copying(const skel_copy_job *job,
+                        void (*task)(const void *, int64_t, skel_worker)) {
     copying c = {job, .row_bytes = job->cols * job->size, .streams = skel_copy_streams(job)};
-    const bool is_short = c.row_bytes <= SHORT_ROW_BYTES;
-    skel_tasks tasks = skel_tasks_for(
-        (skel_work){(uintptr_t)copy_rows + is_short, (double)(job->rows * c.row_bytes)},
-        is_short ? short_rows_task : long_rows_task, &c);
-    tasks.scratch_bytes = BATCH_BYTES + SKEL_CACHE_LINE;
+    skel_tasks tasks =
+        skel_tasks_for((skel_work){(uintptr_t)task, (double)(job->rows * c.row_bytes)}, task, &c);
+    tasks.scratch_bytes = BAND_BYTES;
     c.task_count = tasks.count;
     skel_run_tasks(&tasks);
 }
 
-const skel_rearranger skel_cpu_rearranger = {skel_cpu_pool, copy_rows, skel_cpu_transpose};
+static void copy_rows(skel_device *device SKEL_UNUSED, const skel_copy_job *job) {
+    run_copying(job, job->cols * job->size <= SHORT_ROW_BYTES ? short_rows_task : long_rows_task);
+}
+
+static void rotate_cols_task(const void *context, int64_t task, skel_worker worker) {
+    const copying *c = context;
+    const skel_copy_job *job = c->job;
+    const skel_range all = skel_slice((skel_range){0, job->rows}, task, c->task_count, 1);
+    const int64_t pitch = c->row_bytes, most = BAND_BYTES / pitch;
+    for (int64_t row = all.begin; row < all.end; row += most) {
+        const int64_t count = skel_lesser(most, all.end - row);
+        for (int64_t col = 0, at = 0; col < job->cols; col++, at += job->size) {
+            const int64_t first = skel_wrapped(row - skel_turn_of(job, col, job->rows), job->rows);
+            const int64_t unwrapped = skel_lesser(count, job->rows - first);
+            skel_copy_column(worker.scratch + at, pitch, job->from + first * pitch + at, pitch,
+                             (size_t)job->size, unwrapped);
+            skel_copy_column(worker.scratch + unwrapped * pitch + at, pitch, job->from + at, pitch,
+                             (size_t)job->size, count - unwrapped);
+        }
+        skel_store_bytes(job->to + row * pitch, worker.scratch, (size_t)(count * pitch),
+                         c->streams);
+    }
+    if (c->streams) skel_finish_streaming();
+}
+
+static void rotate_cols(skel_device *device SKEL_UNUSED, const skel_copy_job *job) {
+    run_copying(job, rotate_cols_task);
+}
+
+const skel_rearranger skel_cpu_rearranger = {skel_cpu_pool, copy_rows, rotate_cols,
+                                             skel_cpu_transpose};

@@ -15,4 +15,9 @@ void skel_transpose_tile(const skel_copy_job *tile);
 /* Whether a job's results should stream. */
 bool skel_copy_streams(const skel_copy_job *job);
 
+SKEL_INLINE void skel_prefetch_bytes(const char *first, int64_t bytes) {
+    for (int64_t at = 0; at < bytes; at += SKEL_CACHE_LINE) SKEL_PREFETCH(first, at);
+    SKEL_PREFETCH(first, bytes - 1);
+}
+
 #endif

@@ -49,16 +49,17 @@ SKEL_INLINE void transpose_square(int64_t size, char *to, int64_t to_pitch, cons
    comes from memory, in runs too short for the processor to see the next one coming. */
 SKEL_INLINE void transpose_by_squares(int64_t size, skel_copy_job t) {
     const int64_t side = VECTOR_BYTES / size, row_bytes = t.cols * size;
+    const int64_t to_pitch = t.to_pitch * size, from_pitch = t.from_pitch * size;
     const int64_t ahead = skel_greater(SKEL_BYTES_AHEAD / row_bytes, side);
     for (int64_t row = 0; row < t.rows; row += side) {
         for (int64_t i = row + ahead; t.bytes_in_all && i < row + ahead + side; i++)
-            for (int64_t at = 0; at < row_bytes + SKEL_CACHE_LINE - 1; at += SKEL_CACHE_LINE)
-                SKEL_PREFETCH(t.from, i * t.from_pitch * size + at);
-        for (int64_t col = 0, i = skel_lesser(row, t.rows - side); col < t.cols; col += side) {
-            const int64_t j = skel_lesser(col, t.cols - side);
-            transpose_square(size, t.to + (j * t.to_pitch + i) * size, t.to_pitch * size,
-                             t.from + (i * t.from_pitch + j) * size, t.from_pitch * size);
-        }
+            skel_prefetch_bytes(t.from + i * from_pitch, row_bytes);
+        const int64_t i = skel_lesser(row, t.rows - side), last = t.cols - side;
+        char *to = t.to + i * size;
+        const char *from = t.from + i * from_pitch;
+        for (int64_t j = 0; j < last; j += side)
+            transpose_square(size, to + j * to_pitch, to_pitch, from + j * size, from_pitch);
+        transpose_square(size, to + last * to_pitch, to_pitch, from + last * size, from_pitch);
     }
 }
 

@@ -33,12 +33,9 @@ static void pick_on_one_device(skel_data *to, skel_data *from, skel_part all, in
 /* Partition k of the output becomes partition sources[k] of the input. */
 static void pick_partitions(skel_data *out, skel_data *in, int64_t count, const int64_t *sources) {
     skel_data temp, *const to = skel_result_begin(out, out == in, in->shape, &temp);
-    skel_parts targets, origins;
-    skel_data_parts(to, false, &targets);
-    skel_data_parts(in, false, &origins);
-    if (in->team->ranks == 1 && targets.count == 1 && origins.count == 1 &&
-        targets.at->device == origins.at->device) {
-        pick_on_one_device(to, in, *targets.at, count, sources);
+    skel_device *device = skel_sole_device(to, in);
+    if (device) {
+        pick_on_one_device(to, in, (skel_part){device, in->local}, count, sources);
     } else {
         skel_memory memory = skel_memory_borrow(NULL, (size_t)count * sizeof(skel_row_run), 1);
         skel_row_run *runs = (skel_row_run *)memory.bytes;
@@ -89,9 +86,14 @@ static void broadcast_and_repeat(skel_data *out, skel_data *in, skel_range sourc
     skel_memory_hand_back(&pattern);
 }
 
+/* A rank's copy of the partition must not exceed its share, and should be little of the work, unless
+   it is the rank's whole result. */
+static bool is_worth_repeating(int64_t count, int ranks) {
+    return ranks == 1 ? count >= 64 : count == ranks || count > skel_greater(ranks, 8);
+}
+
 void skel_broadcast_partition_at(const skel_site *site, skel_data *out, skel_data *in,
                                  int64_t count, int64_t source) {
-    enum { FEW_PARTITIONS = 64 };
     skel_enter(site);
     skel_check_move(out, in);
     check_partitions(out, in, count);
@@ -99,8 +101,7 @@ void skel_broadcast_partition_at(const skel_site *site, skel_data *out, skel_dat
     if (source < 0 || source >= count)
         skel_fail("there is no partition %ld among %ld", source, count);
     if (skel_cell_count(in) == 0) return;
-    /* A copy of the partition must not exceed a rank's share, nor be much of the work. */
-    if (count >= (in->team->ranks > 1 ? in->team->ranks : FEW_PARTITIONS)) {
+    if (is_worth_repeating(count, in->team->ranks)) {
         broadcast_and_repeat(out, in, partition_of(in, count, source));
         return;
     }

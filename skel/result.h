@@ -31,4 +31,13 @@ static inline void skel_result_end(skel_data *out, skel_data *result) {
     if (result != out) skel_data_replace(out, result);
 }
 
+/* The device that has all rows of two containers with cells, or NULL. */
+static inline skel_device *skel_sole_device(const skel_data *a, const skel_data *b) {
+    skel_parts of_a, of_b;
+    skel_data_parts(a, false, &of_a);
+    skel_data_parts(b, false, &of_b);
+    const bool are_whole = a->team->ranks == 1 && of_a.count == 1 && of_b.count == 1;
+    return are_whole && of_a.at->device == of_b.at->device ? of_a.at->device : NULL;
+}
+
 #endif

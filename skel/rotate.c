@@ -71,6 +71,23 @@ void skel_rotate_at(const skel_site *site, bool rows, skel_data *out, skel_data 
     skel_result_end(out, to);
 }
 
+/* If one device has all rows, and they are so short that it keeps up with a stream per column. */
+static bool rotate_thin_cols(skel_data *out, skel_data *in, skel_data *amounts) {
+    if (in->row_bytes > SKEL_THIN_ROW_BYTES || !skel_sole_device(out, in)) return false;
+    skel_data temp, *const to = skel_result_begin(out, out == in, in->shape, &temp);
+    const skel_part all = {skel_sole_device(out, in), in->local};
+    skel_loan turns = skel_data_lend(amounts, (skel_part){all.device, amounts->local}, SKEL_READ);
+    skel_copy_job job = skel_copy_job_for(to, in->shape.rows, in->shape.cols);
+    job.from = skel_data_cells(in, all, SKEL_READ);
+    job.to = skel_data_cells(to, all, SKEL_OVERWRITE);
+    job.turns = turns.cells;
+    job.turn_size = amounts->type.size;
+    all.device->rearranger->rotate_cols(all.device, &job);
+    skel_loan_return(&turns);
+    skel_result_end(out, to);
+    return true;
+}
+
 /* As the rows of the transpose. `to` may be `from`. */
 static void rotate_each_col(skel_data *to, skel_data *from, skel_data *amounts) {
     skel_data cols = skel_temp(from->team, from->type, transposed(from->shape), NULL);
@@ -132,7 +149,10 @@ void skel_rotate_each_at(const skel_site *site, bool rows, skel_data *out, skel_
                   rows ? "row" : "column", skel_say_shape(in->shape).text);
     if (skel_cell_count(in) == 0) return;
     if (!rows) {
-        (in->shape.cols < in->team->ranks ? rotate_col_by_col : rotate_each_col)(out, in, amounts);
+        if (in->shape.cols < in->team->ranks)
+            rotate_col_by_col(out, in, amounts);
+        else if (!rotate_thin_cols(out, in, amounts))
+            rotate_each_col(out, in, amounts);
         return;
     }
     skel_data_align((skel_data *[]){out, in, amounts}, 3);

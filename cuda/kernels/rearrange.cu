@@ -17,7 +17,8 @@ __forceinline__ void with_word(int bytes, const Body &body) {
 
 // Neighbouring threads write neighbouring words.
 template <class Word>
-__forceinline__ void fetch_word(const skel_copy_job &job, bool transposes) {
+__forceinline__ void fetch_word(const skel_copy_job &job, skel_copy_kind kind) {
+    const bool transposes = kind == SKEL_GPU_TRANSPOSE;
     const int64_t row_bytes = (transposes ? job.rows : job.cols) * job.size;
     const int64_t byte = thread_number() * sizeof(Word), row = byte / row_bytes,
                   at = byte - row * row_bytes;
@@ -25,8 +26,11 @@ __forceinline__ void fetch_word(const skel_copy_job &job, bool transposes) {
     const char *from;
     if (transposes) {
         from = job.from + (at / job.size * job.from_pitch + row) * job.size + at % job.size;
+    } else if (kind == SKEL_GPU_ROTATE_COLS) {
+        const int64_t source = row - skel_turn_of(&job, at / job.size, job.rows);
+        from = skel_source_row(&job, source < 0 ? source + job.rows : source) + at;
     } else {
-        const int64_t source = at - skel_turn_of(&job, row) * job.size;
+        const int64_t source = at - skel_turn_of(&job, row, job.cols) * job.size;
         from = skel_source_row(&job, row) + (source < 0 ? source + row_bytes : source);
     }
     *reinterpret_cast<Word *>(job.to + row * job.to_pitch * job.size + at) =
@@ -57,8 +61,7 @@ __forceinline__ void transpose_square(const skel_copy_job &job) {
 extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
     skel_main(const __grid_constant__ skel_copy_arguments args) {
     using namespace skel_gpu;
-    with_word(args.word_bytes,
-              [&](auto word) { fetch_word<decltype(word)>(args.job, args.transposes); });
+    with_word(args.word_bytes, [&](auto word) { fetch_word<decltype(word)>(args.job, args.kind); });
 }
 
 // For elements that are one word.

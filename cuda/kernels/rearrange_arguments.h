@@ -13,10 +13,12 @@ typedef struct {
     skel_windows down, across;
 } skel_pool_arguments;
 
+typedef enum { SKEL_GPU_COPY_ROWS, SKEL_GPU_ROTATE_COLS, SKEL_GPU_TRANSPOSE } skel_copy_kind;
+
 typedef struct {
     skel_copy_job job;
     int32_t word_bytes; /* a power of two, up to 16, of which every access can be made */
-    int32_t transposes;
+    skel_copy_kind kind;
 } skel_copy_arguments;
 
 #endif
