@@ -258,7 +258,7 @@ static void pool_tile(const pooling *p, int64_t row, int64_t col, char *scratch)
     const int64_t bytes = t.across.count * p->size;
     int64_t width = t.across.count;
     if (p->is_square) {
-        const bool is_direct = !p->streams && (t.down.count == 1 || bytes == out_pitch);
+        const bool is_direct = t.down.count == 1 || bytes == out_pitch;
         results = is_direct ? to : take(p, &scratch, t.down.count * width);
         fold_squares(p, results, t, scratch);
         if (is_direct) return;
@@ -286,7 +286,7 @@ static void pool_task(const void *context, int64_t task, skel_worker worker) {
 static int64_t choose_tile(pooling *p) {
     const skel_pool_job *job = p->job;
     const int64_t piece = PIECE_BYTES / p->size;
-    const bool is_unbuffered = p->is_square && !job->values.stage && !p->streams;
+    const bool is_unbuffered = p->is_square && !job->values.stage;
     skel_windows down = job->along[SKEL_ROWS], across = job->along[SKEL_COLS];
     if (job->pitch <= piece && skel_span_of(down) > 1) {
         p->packed_pitch = across.count == 1 || job->pitch % across.stride == 0
@@ -322,6 +322,7 @@ void skel_cpu_pool(skel_device *device SKEL_UNUSED, const skel_pool_job *job) {
                   across.stride == 2 && down.window == across.window && down.window / 2 == 1;
     skel_evaluator_prepare(&p.cells, &job->values, job->op->type.size);
     p.streams =
+        !p.is_square &&
         skel_is_worth_streaming((double)(down.count * across.count * p.size) / skel_thread_limit());
     const int64_t line_cells = choose_tile(&p);
     const int levels = skel_log2_up(skel_greater(down.window, across.window));

@@ -86,8 +86,8 @@ static void broadcast_and_repeat(skel_data *out, skel_data *in, skel_range sourc
     skel_memory_hand_back(&pattern);
 }
 
-/* A rank's copy of the partition must not exceed its share, and should be little of the work, unless
-   it is the rank's whole result. */
+/* A rank's copy of the partition must not exceed its share, and should be little of the work,
+   unless it is the rank's whole result. */
 static bool is_worth_repeating(int64_t count, int ranks) {
     return ranks == 1 ? count >= 64 : count == ranks || count > skel_greater(ranks, 8);
 }

@@ -70,7 +70,7 @@ static void expect_edges(const outcome *result, const bool *edges) {
 }
 
 START_TEST(noise_matches_the_textbook) {
-    const double sigma = (double[]){0, 1.4, 0.8, 3}[_i], high = (double[]){0.9, 0.3, 0.5, 0.14}[_i];
+    const double sigma = (double[]){0, 1.4, 0.8, 3}[_i], high = (double[]){0.6, 0.3, 0.5, 0.14}[_i];
     picture in = grey_picture();
     for (int k = 0; k < CELLS; k++) in.samples[k] = (uint16_t)noise(k);
     write_png("in.png", &in);
