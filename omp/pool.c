@@ -46,6 +46,12 @@ typedef struct {
     int64_t width;
 } line;
 
+static char *other_room(char *const rooms[3], const char *a, const char *b) {
+    for (int k = 0; k < 2; k++)
+        if (rooms[k] != a && rooms[k] != b) return rooms[k];
+    return rooms[2];
+}
+
 /* For a stride of 1. Each level joins subtrees of the one before, for all windows at once, and the
    bits of the window's length pick those that make up a window, from its end. */
 static void fold_sliding(const pooling *p, char *to, line l, char *scratch) {
@@ -54,25 +60,23 @@ static void fold_sliding(const pooling *p, char *to, line l, char *scratch) {
     char *rooms[3];
     for (int k = 0; k < 3; k++) rooms[k] = take(p, &scratch, items * l.width);
     const char *level = l.items, *tail = NULL, *tail_room = NULL;
-    for (int64_t bit = 1; bit <= window; bit *= 2)
-        for (int doubles = 0; doubles < 2; doubles++) {
-            if (doubles ? 2 * bit > window : !(window & bit)) continue;
-            const char *subtrees = level + (window & -2 * bit) * item_bytes;
-            char *const *room = rooms;
-            while (*room == level || *room == tail_room) room++;
-            if (doubles) {
-                char *next = 2 * bit == window ? to : *room;
-                join(p, next, level, level + bit * item_bytes, (items -= bit) * l.width);
-                level = next;
-            } else if (tail) {
-                char *next = 2 * bit > window ? to : *room;
-                join(p, next, subtrees, tail, l.w.count * l.width);
-                tail = tail_room = next;
-            } else {
-                tail = subtrees;
-                tail_room = level;
-            }
+    for (int64_t bit = 1; bit <= window; bit *= 2) {
+        const bool is_last = 2 * bit > window;
+        const char *subtrees = level + (window & -2 * bit) * item_bytes;
+        if (window & bit && tail) {
+            char *next = is_last ? to : other_room(rooms, level, tail_room);
+            join(p, next, subtrees, tail, l.w.count * l.width);
+            tail = tail_room = next;
+        } else if (window & bit) {
+            tail = subtrees;
+            tail_room = level;
         }
+        if (is_last) break;
+        char *next = 2 * bit == window ? to : other_room(rooms, level, tail_room);
+        items -= bit;
+        join(p, next, level, level + bit * item_bytes, items * l.width);
+        level = next;
+    }
 }
 
 /* Phase k of a line has the items k, k + stride, k + 2 stride and so on. */
@@ -167,7 +171,9 @@ static void fold_windows(const pooling *p, char *to, line l, bool is_in_scratch,
 
 /* As many windows as begin within `cells`, or as keep the overlap small. */
 static skel_windows tile_along(skel_windows w, int64_t cells) {
-    const int64_t count = skel_greater(cells, WORK_PER_OVERLAP * (w.window - w.stride)) / w.stride;
+    const int64_t overlap = w.window - w.stride;
+    const int64_t least = overlap > LONG_WINDOW ? overlap : WORK_PER_OVERLAP * overlap;
+    const int64_t count = skel_greater(cells, least) / w.stride;
     w.count = skel_clamp(count > SKEL_CACHE_LINE ? count & -SKEL_CACHE_LINE : count, 1, w.count);
     return w;
 }
@@ -312,8 +318,14 @@ static int64_t choose_tile(pooling *p) {
     return 2 * SKEL_CACHE_LINE + skel_greater(cols, rows * width);
 }
 
-void skel_cpu_pool(skel_device *device SKEL_UNUSED, const skel_pool_job *job) {
-    enum { MOST_LINES = 12 }; /* in use at once, besides those for the levels of fold_phases */
+/* Each level of fold_phases has two values for each window of a line. */
+static int64_t cells_for_phases(skel_windows w, int64_t line_cells) {
+    const int64_t spacing = w.stride == 1 ? w.window : skel_lesser(w.stride, w.window);
+    return (line_cells / spacing + 2 * SKEL_CACHE_LINE) * 2 * skel_log2_up(w.window);
+}
+
+void skel_cpu_pool(skel_device *device, const skel_pool_job *job) {
+    enum { MOST_LINES = 9 }; /* in use at once, besides those of fold_phases */
     const skel_windows down = job->along[SKEL_ROWS], across = job->along[SKEL_COLS];
     pooling p = {job, .tree = skel_tree_for(job->op, (skel_rect){{{0, 1}, {0, 1}}}),
                  .size = (int64_t)job->op->type.size};
@@ -325,12 +337,15 @@ void skel_cpu_pool(skel_device *device SKEL_UNUSED, const skel_pool_job *job) {
         !p.is_square &&
         skel_is_worth_streaming((double)(down.count * across.count * p.size) / skel_thread_limit());
     const int64_t line_cells = choose_tile(&p);
-    const int levels = skel_log2_up(skel_greater(down.window, across.window));
     const uintptr_t kind = skel_op_kind(job->op) + 13 * p.cells.kind +
                            (uintptr_t)(17 * down.window + 257 * across.window);
     skel_tasks tasks =
         skel_tasks_for((skel_work){kind, (double)skel_length(job->values.cells)}, pool_task, &p);
-    tasks.scratch_bytes = (size_t)((MOST_LINES + levels) * line_cells * p.size);
+    const int64_t scratch_cells = MOST_LINES * line_cells + cells_for_phases(down, line_cells) +
+                                  cells_for_phases(across, line_cells);
+    tasks.scratch_bytes = (size_t)(scratch_cells * p.size);
+    tasks.threads = (int)skel_clamp(skel_budget(device) / (scratch_cells * p.size), 1,
+                                    skel_lesser(tasks.threads, p.tiles));
     p.task_count = tasks.count;
     skel_run_tasks(&tasks);
 }

@@ -73,9 +73,9 @@ void skel_rotate_at(const skel_site *site, bool rows, skel_data *out, skel_data 
 
 /* If one device has all rows, and they are so short that it keeps up with a stream per column. */
 static bool rotate_thin_cols(skel_data *out, skel_data *in, skel_data *amounts) {
-    if (in->row_bytes > SKEL_THIN_ROW_BYTES || !skel_sole_device(out, in)) return false;
-    skel_data temp, *const to = skel_result_begin(out, out == in, in->shape, &temp);
     const skel_part all = {skel_sole_device(out, in), in->local};
+    if (in->row_bytes > SKEL_THIN_ROW_BYTES || !all.device) return false;
+    skel_data temp, *const to = skel_result_begin(out, out == in, in->shape, &temp);
     skel_loan turns = skel_data_lend(amounts, (skel_part){all.device, amounts->local}, SKEL_READ);
     skel_copy_job job = skel_copy_job_for(to, in->shape.rows, in->shape.cols);
     job.from = skel_data_cells(in, all, SKEL_READ);

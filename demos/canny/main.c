@@ -32,7 +32,7 @@ static const demo_command COMMAND = {
 /* Noisy discs, which grow fainter to the right, and each of them towards its bottom. */
 SKEL_FN(float, discs, (index(i, j), random(noise)), {
     const float y = (float)(i % 256 - 128), x = (float)(j % 256 - 128);
-    const float radius = (float)(110 - i / 256 * 25);
+    const float radius = 110 - 25 * (float)(i >> 8);
     const float contrast = (0.5f - 0.1f * (float)(j >> 8)) * (0.65f - 0.35f * y / radius);
     return 0.3f + (x * x + y * y < radius * radius ? contrast : 0) + 0.02f * skel_normal(noise, 0);
 })

@@ -88,7 +88,8 @@ START_TEST(a_weak_edge_counts_as_far_as_it_is_joined_to_a_strong_one) {
     picture in = grey_picture();
     bool edges[CELLS] = {0};
     for (int k = 0; k < CELLS; k++) {
-        const double contrast = 0.1 + (_i ? 0.12 : 0.08) * (1 - k / COLS / (double)ROWS);
+        const int row = k / COLS;
+        const double contrast = 0.1 + (_i ? 0.12 : 0.08) * (1 - row / (double)ROWS);
         const int side = k % COLS < 40 ? -1 : k % COLS > 40;
         in.samples[k] = (uint16_t)(65535 * (0.5 + side * contrast / 2));
         edges[k] = _i && side == 0;
