@@ -88,13 +88,15 @@ static void short_rows_task(const void *context, int64_t task, skel_worker worke
         const skel_range rows = {row, skel_lesser(row + most, all.end)};
         const int64_t count = skel_length(rows);
         char *to = job->to + row * to_pitch;
+        if (is_alike && !job->turn && !is_dense && job->from_pitch) { /* a few columns */
+            skel_copy_column(to, to_pitch, skel_source_row(job, row), job->from_pitch * job->size,
+                             (size_t)c->row_bytes, count);
+            continue;
+        }
         if (is_alike && is_dense)
             turn_alike(c, rows, worker.scratch);
         else if (!is_alike || job->turn)
             turn_each(c, rows, worker.scratch);
-        else if (job->from_pitch)
-            skel_copy_column(worker.scratch, c->row_bytes, skel_source_row(job, row),
-                             job->from_pitch * job->size, (size_t)c->row_bytes, count);
         else if (row == all.begin)
             skel_repeat(worker.scratch, job->from, (size_t)c->row_bytes, count);
         if (to_pitch == c->row_bytes)

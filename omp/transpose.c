@@ -181,7 +181,8 @@ static void choose_tile(tiling *t) {
     t->rows = skel_lesser(skel_highest_bit(skel_greater(side, cells / job->cols)), job->rows);
     t->cols = skel_lesser(skel_highest_bit(skel_greater(side, cells / t->rows)), job->cols);
     t->pitch = t->rows + (collides(t->rows * size) ? SKEL_CACHE_LINE / size : 0);
-    if (t->is_in_cache && !collides(job->to_pitch * size)) t->pitch = 0;
+    const bool stores_scraps = t->rows * size < SKEL_CACHE_LINE && t->rows < job->to_pitch;
+    if (stores_scraps || (t->is_in_cache && !collides(job->to_pitch * size))) t->pitch = 0;
     t->down = skel_divide_up(job->rows, t->rows);
     t->tiles = t->down * skel_divide_up(job->cols, t->cols);
 }
