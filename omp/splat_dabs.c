@@ -73,6 +73,7 @@ SKEL_INLINE void outline(outlines *to, int k, const skel_box *given, uint32_t re
     to->count[k] = rows * ((more & ~is_large) + 1) & shows;
 }
 
+/* NOLINTBEGIN(clang-analyzer-core.*): it does not see that `padded` is a multiple of 16. */
 SKEL_INLINE void list_dabs(skel_easel *easel, skel_strokes bundle, const uint16_t *entries,
                            int count) {
     skel_box boxes[SKEL_BOXES_AT_ONCE];
@@ -101,6 +102,7 @@ SKEL_INLINE void list_dabs(skel_easel *easel, skel_strokes bundle, const uint16_
     }
     easel->dabs.count = (int64_t)next;
 }
+/* NOLINTEND(clang-analyzer-core.*) */
 
 #define DEFINE_LISTER(isa, target, vector_bytes, unused)                                           \
     SKEL_LOOP target void list_dabs_##isa(skel_easel *easel, skel_strokes bundle,                  \

@@ -249,8 +249,8 @@ static void draw_tile(float *picture, const plain_particle *particles, int numbe
 }
 
 void baseline_splotch(float *picture, const plain_particle *particles, int64_t count,
-                      const plain_scene *given) {
-    plain_scene scene = *given;
+                      const plain_scene *view) {
+    plain_scene scene = *view;
     const int tiles_across = (scene.side + TILE - 1) / TILE, values = 3 * scene.side * scene.side;
     if (!kept.lists) begin(count, tiles_across * tiles_across, scene.absorbs);
     take_ranges(particles, count, scene.slots);

@@ -40,7 +40,7 @@ typedef struct {
    its share of the particles. Splotch has no sorted mode under MPI; here each rank then has all the
    particles, and draws a share of the tiles. */
 void baseline_splotch(float *picture, const plain_particle *particles, int64_t count,
-                      const plain_scene *scene);
+                      const plain_scene *view);
 
 /* Frees the working memory, which is kept from picture to picture. */
 void baseline_splotch_end(void);

@@ -7,8 +7,8 @@
 
 #include <stdlib.h>
 
-/* Two batches in a row hold more than a share, so there are at most 2 * SHARES + 1. */
-enum { SHARES = 16, SMALLEST_SHARE = 1 << 16 };
+/* Two batches in a row hold more than a share, so there are at most 2 * SHARES + 2. */
+enum { SHARES = 20, SMALLEST_SHARE = 1 << 17 };
 
 /* clang-format off */
 SKEL_CODE(
@@ -95,8 +95,9 @@ static skel_data *cut_into_batches(schedule *s, skel_data *const turns[], binnin
     skel_free(of_slot);
     skel_free(totals);
 
-    const int64_t share = particles / SHARES + SMALLEST_SHARE;
-    uint8_t batch_of_bin[BINS + 1] = {[BINS] = NO_BATCH}, batch = 0;
+    const int64_t share = particles / SHARES > SMALLEST_SHARE ? particles / SHARES : SMALLEST_SHARE;
+    uint8_t batch_of_bin[BINS + 1], batch = 0;
+    batch_of_bin[BINS] = NO_BATCH;
     for (int bin = 0; bin < BINS; bin++) {
         if (counts[bin] > 0 && s->sizes[batch] > 0 && s->sizes[batch] + counts[bin] > share)
             batch++;

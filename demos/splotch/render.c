@@ -8,11 +8,14 @@ typedef struct {
     float gamma, contrast, brightness;
 } tone_curve;
 
+/* Underflow is slow, and most of a picture is black. */
+SKEL_INLINE float at_least(float x, float floor) { return x > floor ? x : floor; }
+
 SKEL_INLINE float toned(float light, tone_curve curve) {
-    const float linear = curve.saturates ? 1 - skel_portable_exp(-light) : light;
-    const float logarithm = skel_portable_log(linear);
-    const float power = skel_portable_exp(curve.gamma * (logarithm > -1e30f ? logarithm : -1e30f));
-    const float value = curve.contrast * power + curve.brightness;
+    const float linear = curve.saturates ? 1 - skel_portable_exp(at_least(-light, -80)) : light;
+    const float exponent = curve.gamma * at_least(skel_portable_log(linear), -1e30f);
+    const float bent = curve.gamma == 1 ? linear : skel_portable_exp(at_least(exponent, -80));
+    const float value = curve.contrast * bent + curve.brightness;
     return value == value ? value : 0.0f;
 }
 )

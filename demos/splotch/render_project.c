@@ -45,10 +45,11 @@ SKEL_INLINE spot project(vector at, float size, float intensity, const projector
     const float scale = l->focal_length / (l->fixed_depth > 0 ? l->fixed_depth : depth);
     const float h = (p->has_sizes ? size : 1.0f) * p->size_factor;
     const float magnification = 2 * scale * p->smooth_factor, pixels = h * magnification;
-    const float radius = sqrtf(pixels * pixels + l->min_radius_squared), inverse_radius = 1 / radius;
+    const float radius = sqrtf(pixels * pixels + l->min_radius_squared);
+    const float inverse_radius = 1 / radius;
     /* The constant is pi^(-5/6) / 4. */
-    const float light = splotch_normalised_plainly(intensity, p->intensity) * (p->brightness * 0.096304914f) *
-                        (magnification * inverse_radius);
+    const float light = splotch_normalised_plainly(intensity, p->intensity) *
+                        (p->brightness * 0.096304914f) * (magnification * inverse_radius);
     const bool is_kept = (depth > l->min_depth) & (depth < l->max_depth) & (h > 0);
     return (spot){0.5f * l->rows + scale * along(q, l->down),
                   0.5f * l->cols + scale * along(q, l->right), depth, radius, inverse_radius,
@@ -61,8 +62,10 @@ SKEL_INLINE skel_box paint(splotch_sprite *sprite, spot s, splotch_colour colour
     const bool is_seen = (s.light > 0) & (s.row + reach >= 0) & (s.row - reach < l->rows) &
                          (s.col + reach >= 0) & (s.col - reach < l->cols);
     const float red = colour.red * light;
-    const float rank = splotch_pick(l->sorts_by_depth, s.depth, splotch_pick(l->sorts_by_size, s.radius, red));
-    *sprite = (splotch_sprite){is_seen ? reach : -1.0f, s.inverse_radius * s.inverse_radius * (16 / 9.0f),
+    const float rank = splotch_pick(l->sorts_by_depth, s.depth,
+                                    splotch_pick(l->sorts_by_size, s.radius, red));
+    *sprite = (splotch_sprite){is_seen ? reach : -1.0f,
+                               s.inverse_radius * s.inverse_radius * (16 / 9.0f),
                                s.row, s.col, red, colour.green * light, colour.blue * light,
                                l->sort_direction * rank};
     return skel_box_around(s.row, s.col, sprite->reach);
@@ -93,7 +96,8 @@ SKEL_INLINE float short_palette_at(const float *steps, float at) {
 
 SKEL_FN(skel_box, project_scalar,
         (in(float, x), in(float, y), in(float, z), in(float, size), in(float, intensity),
-         in(float, value), param(projector, p), whole(float, palette), out(splotch_sprite, sprite)), {
+         in(float, value), param(projector, p), whole(float, palette),
+         out(splotch_sprite, sprite)), {
     const int64_t length = skel_whole_cols(palette);
     const float at = splotch_normalised(value, p.colour) * p.last_entry;
     const spot s = project((vector){x, y, z}, size, intensity, &p);

@@ -44,7 +44,7 @@ splotch_ramp splotch_ramp_for(splotch_scale scale, skel_data *const fields[], in
     splotch_ramp ramp = transform_of(scale);
     ramp.low = scale.min;
     ramp.slope = scale.max > scale.min ? (float)(1 / ((double)scale.max - scale.min)) : 0;
-    ramp.base = scale.max == scale.min;
+    ramp.base = scale.max == scale.min ? 1.0f : 0.0f;
     if (fields[0]) return ramp;
     ramp.factor = 1;
     return (splotch_ramp){.base = splotch_normalised(1, ramp)};

@@ -30,7 +30,8 @@ SKEL_INLINE float splotch_clamp(float x, float low, float high) {
 /* One logarithm serves both transforms, since a vector loop computes whatever it may need. */
 SKEL_INLINE float splotch_transformed(float value, splotch_ramp ramp) {
     const float size = fabsf(value), hypotenuse = size < 1e9f ? sqrtf(size * size + 1) : size;
-    const float logarithm = skel_portable_log(splotch_pick(ramp.takes_asinh, size + hypotenuse, value));
+    const float logarithm =
+        skel_portable_log(splotch_pick(ramp.takes_asinh, size + hypotenuse, value));
     const float log_ten = value > 0 ? logarithm * 0.43429448f : -38.0f;
     const float area_sine = size < 0.01f ? value : value < 0 ? -logarithm : logarithm;
     return splotch_pick(ramp.takes_log, log_ten, splotch_pick(ramp.takes_asinh, area_sine, value));

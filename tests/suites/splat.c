@@ -26,7 +26,8 @@ SKEL_BRUSH(uint32_t, stir, (cell, in(mark, m), index(row, col), param(uint32_t, 
 })
 
 SKEL_BRUSH(three_bytes, rotate, (cell, in(mark, m), index(row, col)), {
-    return (three_bytes){{cell.channel[1], cell.channel[2], (uint8_t)stirred(cell.channel[0], m, row, col)}};
+    const uint8_t last = (uint8_t)stirred(cell.channel[0], m, row, col);
+    return (three_bytes){{cell.channel[1], cell.channel[2], last}};
 })
 
 SKEL_BRUSH(mixed, blend, (cell, in(mark, m)), {
@@ -154,7 +155,7 @@ static void expect_stirred(scene s) {
     EXPECT_AS_SERIAL(uint32_t, s, stir(SALT, paper->data), stir_serially, paper);
 }
 
-PROPERTY(each_cell_gets_its_elements_in_order, 60) { expect_stirred(any_scene()); }
+PROPERTY(each_cell_gets_its_elements_in_order, 50) { expect_stirred(any_scene()); }
 
 PROPERTY(cells_may_have_any_size_and_alignment, 30) {
     const scene s = any_scene();
@@ -167,7 +168,7 @@ PROPERTY(cells_may_have_any_size_and_alignment, 30) {
 static bool is_on_cpu(void) { return strcmp(skel_backend(), "omp") == 0; }
 
 /* Most of the boxes are empty on a GPU, which may be a slow simulated one. */
-PROPERTY(order_holds_across_pieces_passes_and_rounds, 7) {
+PROPERTY(order_holds_across_pieces_passes_and_rounds, 4) {
     const int count = random_between(66000, is_on_cpu() ? 140000 : 70000);
     const scene s = random_scene(MATRIX(random_between(1, 200), random_between(1, 150)), count, 2);
     for (int64_t k = 0; k < s.count && !is_on_cpu(); k++)

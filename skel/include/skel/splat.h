@@ -74,14 +74,15 @@ struct skel_dabs {
 #define SKEL_BRUSH_ARGS_(T, cell, ...) (in(T, cell), __VA_ARGS__)
 
 /* Parts for SKEL_FOR_ARGS: whether an argument is allowed, its value in a dab, and passing it. */
-#define SKEL_ALLOWED_IN(T, x, a, b, c, S)    ~, (+ 1)
+#define SKEL_ALLOWED_IN(T, x, a, b, c, S) ~, (+ 1)
 #define SKEL_ALLOWED_GRID                 SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_PARAM                SKEL_ALLOWED_IN
 #define SKEL_ALLOWED_WHOLE                SKEL_ALLOWED_IN
-#define SKEL_FETCH_IN(T, x, a, b, c, S)      ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 18];)
+#define SKEL_FETCH_IN(T, x, a, b, c, S)                                                            \
+    ~, (T const skel_record = ((T const *)skel_job->records)[skel_dab >> 18];)
 #define SKEL_FETCH_WHOLE                  SKEL_ROW_WHOLE
-#define SKEL_APPLY_IN(T, x, a, b, c, S)      ~, (, skel_record)
-#define SKEL_APPLY_GRID(T, i, j, b, c, S)    ~, (, skel_i, skel_j)
+#define SKEL_APPLY_IN(T, x, a, b, c, S)   ~, (, skel_record)
+#define SKEL_APPLY_GRID(T, i, j, b, c, S) ~, (, skel_i, skel_j)
 #define SKEL_APPLY_PARAM                  SKEL_PASS_PARAM
 #define SKEL_APPLY_WHOLE                  SKEL_PASS_WHOLE
 
@@ -89,12 +90,13 @@ struct skel_dabs {
     _Static_assert((0 SKEL_FOR_ARGS(ALLOWED, given)) == SKEL_COUNT given, "the brush " #name       \
                    " may take only its cell, in(E, record), index(row, col), param and whole");    \
     typedef struct { SKEL_FOR_ARGS(MEMBER, args) char skel_end; } skel_bound_##name;               \
-    SKEL_INLINE T skel_body_##name(int skel_first SKEL_UNUSED SKEL_FOR_ARGS(DECLARE, args)) __VA_ARGS__    \
+    SKEL_INLINE T skel_body_##name(int skel_first SKEL_UNUSED SKEL_FOR_ARGS(DECLARE, args))        \
+        __VA_ARGS__                                                                                \
     SKEL_FOR_ISAS(SKEL_BRUSH_LOOP, T, name, given)                                                 \
     static const skel_arg skel_args_##name[] = {                                                   \
         SKEL_FOR_ARGS_OF(DESCRIBE, skel_bound_##name, args) {.role = SKEL_ARG_END}};               \
     static const skel_fn_info skel_info_##name = {                                                 \
-        {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)},                \
+        {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)},                          \
         SKEL_TYPE_INIT(T, #T), skel_args_##name, .loop = {0}};                                     \
     SKEL_DECLARE(__COUNTER__, .function = &skel_info_##name)                                       \
     SKEL_UNUSED static inline skel_brush name(SKEL_PARAMETERS(~ SKEL_FOR_ARGS(ACCEPT, args))) {    \
@@ -128,7 +130,8 @@ struct skel_dabs {
             const uint32_t skel_dab = skel_job->list[skel_k], skel_down = skel_dab >> 5 & 31;      \
             const uint32_t skel_last = skel_dab % 32 + (skel_dab >> 10 & 31);                      \
             uint32_t skel_margins = skel_job->margins[skel_k], skel_across = skel_dab % 32;        \
-            skel_patch *const skel_row = (skel_patch *)(skel_job->patches + skel_down * skel_job->pitch); \
+            skel_patch *const skel_row =                                                           \
+                (skel_patch *)(skel_job->patches + skel_down * skel_job->pitch);                   \
             int32_t skel_rows[SKEL_PATCH_CELLS];                                                   \
             SKEL_KEEP_LOOP for (int skel_lane = 0; skel_lane < SKEL_PATCH_CELLS; skel_lane++)      \
                 skel_rows[skel_lane] = skel_job->rows[skel_down][skel_lane];                       \
@@ -141,25 +144,34 @@ struct skel_dabs {
     }
 
 #define SKEL_ROW_STEPS(row)                                                                        \
-    SKEL_MARGINS_STEP(row, 0), SKEL_MARGINS_STEP(row, 1), SKEL_MARGINS_STEP(row, 2), SKEL_MARGINS_STEP(row, 3)
+    SKEL_MARGINS_STEP(row, 0), SKEL_MARGINS_STEP(row, 1),                                          \
+    SKEL_MARGINS_STEP(row, 2), SKEL_MARGINS_STEP(row, 3)
+
+#define SKEL_EACH_WORD SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)
 
 #define SKEL_PAINT_PATCH(T, name, args, planes)                                                    \
     SKEL_INDEPENDENT_LANES for (int skel_lane = 0; skel_lane < SKEL_PATCH_CELLS; skel_lane++) {    \
         const int32_t skel_i SKEL_UNUSED = skel_rows[skel_lane];                                   \
         const int32_t skel_j SKEL_UNUSED = skel_job->cols[skel_across][skel_lane];                 \
-        union { T cell; skel_word words[skel_word_count]; } skel_value;                            \
-        SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)                       \
-            skel_value.words[skel_w] = (planes)[skel_w][skel_lane];                                \
-        if (((skel_margins + skel_steps[skel_lane]) & SKEL_OUTSIDE) == 0)                          \
-            skel_value.cell = skel_body_##name(0, skel_value.cell SKEL_FOR_ARGS(APPLY, args)); \
-        SKEL_UNROLL for (int skel_w = 0; skel_w < skel_word_count; skel_w++)                       \
-            (planes)[skel_w][skel_lane] = skel_value.words[skel_w];                                \
+        union { T cell; skel_word words[skel_word_count]; } skel_old, skel_new;                    \
+        skel_word skel_held[skel_word_count];                                                      \
+        SKEL_EACH_WORD skel_old.words[skel_w] = (planes)[skel_w][skel_lane];                       \
+        SKEL_EACH_WORD skel_held[skel_w] = SKEL_VEILED(skel_old.words[skel_w]);                    \
+        if (((skel_margins + skel_steps[skel_lane]) & SKEL_OUTSIDE) == 0) {                        \
+            skel_new.cell = skel_body_##name(0, skel_old.cell SKEL_FOR_ARGS(APPLY, args));         \
+            SKEL_EACH_WORD skel_held[skel_w] = SKEL_VEILED(skel_new.words[skel_w]);                \
+        }                                                                                          \
+        SKEL_EACH_WORD (planes)[skel_w][skel_lane] = SKEL_VEILED(skel_held[skel_w]);               \
     }
 
+/* SKEL_VEILED undoes itself. Without it, clang would carry a struct of floats past the branch as a
+   short vector, and could then not vectorise the loop. */
 #ifdef __clang__
 #define SKEL_INDEPENDENT_LANES SKEL_KEEP_LOOP
+#define SKEL_VEILED(word) ((skel_word)((word) ^ skel_old.words[skel_w]))
 #else
 #define SKEL_INDEPENDENT_LANES SKEL_PRAGMA(GCC ivdep) SKEL_KEEP_LOOP
+#define SKEL_VEILED(word) (word)
 #endif
 /* clang-format on */
 
