@@ -24,6 +24,10 @@ typedef struct {
     skel_claim claim;
 } skel_call;
 
+static inline bool skel_call_is_at(const skel_call *c, const skel_site *site) {
+    return c->site.call == site->call && c->site.line == site->line && c->site.file == site->file;
+}
+
 /* NULL outside any call. */
 skel_call *skel_innermost_call(void);
 

@@ -3,9 +3,15 @@
 #include "dist/settings.h"
 #include <string.h>
 
+/* A query that a task makes opens no call, and is no part of the farm's. */
+static skel_call *noting_call(void) {
+    skel_call *c = skel_innermost_call();
+    return c && skel_call_is_at(c, &skel_active.site) ? c : NULL;
+}
+
 /* Where arguments go. Those of a call's parts are the library's own, and may differ by rank. */
 static skel_claim *open_claim(void) {
-    skel_call *c = skel_innermost_call();
+    skel_call *c = noting_call();
     return skel_settings.debug && c && c->parts == 0 ? &c->claim : NULL;
 }
 
@@ -30,7 +36,7 @@ void skel_note_layout(skel_shape shape, const skel_type *type) {
 }
 
 void skel_note_container(const skel_data *data, skel_access access) {
-    skel_call *c = skel_innermost_call();
+    skel_call *c = noting_call();
     if (!c || c->parts > 0 || access & SKEL_LOCALLY) return;
     if (access) count_container(c, data, access);
     if (!skel_settings.debug) return;
@@ -55,7 +61,7 @@ static void name_pointer(skel_call *c) {
 }
 
 void skel_note_function(const skel_fn *fn) {
-    skel_call *c = skel_innermost_call();
+    skel_call *c = noting_call();
     if (c && fn->form == SKEL_FN_POINTER) name_pointer(c);
     if (!c || fn->form != SKEL_FN_MACRO || fn->info->result.unit->is_library) return;
     name_call(c, fn->info->source.name);
@@ -76,7 +82,7 @@ void skel_note_function(const skel_fn *fn) {
 void skel_note_operator(const skel_op *op) {
     static const char *const ready_made[] = {
         [SKEL_OP_SUM] = "skel_sum", [SKEL_OP_MIN] = "skel_min", [SKEL_OP_MAX] = "skel_max"};
-    skel_call *c = skel_innermost_call();
+    skel_call *c = noting_call();
     if (!c) return;
     const bool is_first = !c->has_operator;
     c->has_operator = true;
@@ -111,7 +117,7 @@ void skel_note_border(const char *side, const skel_border *border) {
 }
 
 void skel_note_cell_bytes(int64_t bytes) {
-    skel_call *c = skel_innermost_call();
+    skel_call *c = noting_call();
     if (!c) return;
     c->counts_own_bytes = true;
     skel_meters[SKEL_METER_CELL_BYTES] += bytes;

@@ -43,12 +43,8 @@ static void charge_innermost(void) {
                                       .bytes = own[SKEL_METER_CELL_BYTES]});
 }
 
-static bool is_at(const skel_call *c, const skel_site *site) {
-    return c->site.call == site->call && c->site.line == site->line && c->site.file == site->file;
-}
-
 void skel_watch_failure(void) {
-    if (depth > 0 && is_at(&calls[depth - 1], &skel_active.site))
+    if (depth > 0 && skel_call_is_at(&calls[depth - 1], &skel_active.site))
         calls[depth - 1].has_failed = true;
 }
 
@@ -59,7 +55,7 @@ skel_call *skel_innermost_call(void) {
 
 int skel_open_call(const skel_site *site) {
     skel_call *c = skel_innermost_call();
-    if (c && (depth == MOST_NESTED || is_at(c, site))) {
+    if (c && (depth == MOST_NESTED || skel_call_is_at(c, site))) {
         c->parts++;
         return PART_OF_CALL;
     }

@@ -17,7 +17,8 @@ static void dawdle_on_last_rank(const skel_cell *cell, void *is_last) {
 }
 
 static void fill_in_task(int64_t task, void *result SKEL_UNUSED, void *context SKEL_UNUSED) {
-    skel_fill(skel_array(float, 10), task);
+    skel_data *const a = skel_array(float, 10 + task);
+    skel_fill(a, skel_rows(a));
 }
 
 static void call_from_an_odd_file(skel_data *a) {
@@ -87,7 +88,8 @@ static void disagreements(void) {
     skel_set_error_handler(NULL, NULL);
 }
 
-/* Local calls, equal calls from different lines, and teams that go their own ways for a while. */
+/* Local calls, equal calls from different lines, and teams and tasks that go their own ways for a
+ * while. */
 static void agreements(void) {
     skel_data *const a = skel_matrix(float, 2, 8);
     if (is_last_rank()) { /* NOLINT(bugprone-branch-clone) */
@@ -102,6 +104,8 @@ static void agreements(void) {
     if (!is_first && is_last_rank()) usleep(400000);
     if (!is_first) (void)skel_time();
     skel_team_free(skel_team_use(everyone));
+    int results[2];
+    skel_farm(results, 2, fill_in_task);
     skel_printf("agreed\n");
 }
 
