@@ -22,6 +22,7 @@ typedef struct {
 
 struct skel_data {
     bool alive;
+    bool is_streamed; /* it has no shares because they would not fit */
     skel_team *team;
     skel_type type;
     skel_shape shape;
@@ -31,7 +32,6 @@ struct skel_data {
     int64_t row_cells, row_bytes; /* of what it has of a row */
     skel_memory host;   /* for all of the rank's rows; pages that are never touched cost nothing */
     skel_share *shares; /* one per GPU; the CPU works on the rows before the first */
-    bool is_streamed;   /* it has no shares because they would not fit */
     int64_t changes;    /* grows with every write */
 
     skel_memory replica; /* all rows, for use as a `whole` argument */

@@ -186,9 +186,9 @@
     ~, (store(skel_cells_##x + skel_from, skel_held_##x##_, sizeof skel_held_##x##_, skel_streams);)
 
 /* The description that the library reads. */
-#define SKEL_ARG_INIT(role, T, x, offset) {role, #x, SKEL_TYPE_INIT(T, #T), 0, 0, 0, offset},
+#define SKEL_ARG_INIT(role, T, x, offset) {#x, SKEL_TYPE_INIT(T, #T), role, 0, 0, 0, offset},
 #define SKEL_DESCRIBE_IN(T, x, a, b, c, S)  ~, (SKEL_ARG_INIT(SKEL_ARG_IN, T, x, 0))
-#define SKEL_DESCRIBE_AROUND(T, x, a, b, c, S) ~, ({SKEL_ARG_AROUND, #x, SKEL_TYPE_INIT(T, #T), a, b, c, 0},)
+#define SKEL_DESCRIBE_AROUND(T, x, a, b, c, S) ~, ({#x, SKEL_TYPE_INIT(T, #T), SKEL_ARG_AROUND, a, b, c, 0},)
 #define SKEL_DESCRIBE_OUT(T, x, a, b, c, S) ~, (SKEL_ARG_INIT(SKEL_ARG_OUT, T, x, 0))
 #define SKEL_DESCRIBE_FLAT(T, x, a, b, c, S) ~, (SKEL_ARG_INIT(SKEL_ARG_FLAT_INDEX, T, x, 0))
 #define SKEL_DESCRIBE_GRID(T, i, j, b, c, S)                                                       \

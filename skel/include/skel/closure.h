@@ -68,9 +68,9 @@ typedef enum {
 } skel_arg_role;
 
 typedef struct {
-    skel_arg_role role;
     const char *name;
     skel_type type;
+    skel_arg_role role;
     int row_radius, col_radius, plane_radius;
     size_t offset; /* of a parameter among the bound bytes */
 } skel_arg;

@@ -29,9 +29,9 @@ enum { SKEL_TAPS_ROWS = 4 };
     SKEL_INLINE R skel_body_##name(R sum SKEL_UNUSED, T x SKEL_UNUSED, W w SKEL_UNUSED) __VA_ARGS__ \
     SKEL_FOR_ISAS(SKEL_TAPS_LOOP, name)                                                            \
     static const skel_arg skel_args_##name[] = {                                                   \
-        {SKEL_ARG_SUM, #sum, SKEL_TYPE_INIT(R, #R), 0, 0, 0, 0},                                      \
-        {SKEL_ARG_IN, #x, SKEL_TYPE_INIT(T, #T), 0, 0, 0, 0},                                         \
-        {SKEL_ARG_WHOLE, #w, SKEL_TYPE_INIT(W, #W), 0, 0, 0, 0}, {.role = SKEL_ARG_END}};             \
+        {#sum, SKEL_TYPE_INIT(R, #R), SKEL_ARG_SUM, 0, 0, 0, 0},                                      \
+        {#x, SKEL_TYPE_INIT(T, #T), SKEL_ARG_IN, 0, 0, 0, 0},                                         \
+        {#w, SKEL_TYPE_INIT(W, #W), SKEL_ARG_WHOLE, 0, 0, 0, 0}, {.role = SKEL_ARG_END}};             \
     static const skel_fn_info skel_info_##name = {                                                 \
         {#name, __FILE__, __LINE__, __COUNTER__, SKEL_TEXT(__VA_ARGS__)}, SKEL_TYPE_INIT(R, #R),   \
         skel_args_##name, SKEL_ISA_TABLE(skel_loop_##name), NULL};                                 \
