@@ -86,7 +86,8 @@ $(STATIC_LIBRARY): $(LIBRARY_OBJECTS)
 $(SHARED_LIBRARY): $(LIBRARY_OBJECTS)
 	$(LINK) -shared -Wl,-soname,$(SONAME) $^ $(PRIVATE_LIBS) -o $@
 
--include demos/demos.mk tests/tests.mk bench/bench.mk tests/cluster/cluster.mk tests/fuzz/fuzz.mk
+-include demos/demos.mk tests/tests.mk bench/bench.mk
+-include tests/cluster/cluster.mk tests/fuzz/fuzz.mk tests/numpy/numpy.mk
 ifeq ($(CUDA),1)
 include tests/simulator/simulator.mk
 endif

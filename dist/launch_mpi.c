@@ -22,10 +22,16 @@ bool skel_launch_is_running(void) {
 skel_group skel_join_launch(int *argc, char ***argv, bool wants_mpi) {
     if (has_ended()) skel_fail("MPI has been finalized and cannot start again");
     if (!skel_launch_is_running()) {
-        if (!wants_mpi && skel_launcher_rank() < 0) return skel_lone_rank;
+        const int launched_as = skel_launcher_rank(); /* MPI may set it anew */
+        if (!wants_mpi && launched_as < 0) return skel_lone_rank;
         int provided;
         MPI_Init_thread(argc, argv, MPI_THREAD_FUNNELED, &provided);
         started_here = true;
+        int ranks;
+        MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+        if (ranks == 1 && launched_as == 1)
+            skel_notice("the launcher is not that of the MPI which libskel was built with, so "
+                        "every process runs the whole program");
     }
     return skel_group_of(MPI_COMM_WORLD);
 }

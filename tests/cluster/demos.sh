@@ -6,13 +6,18 @@ demo_runs() {
     cat <<END
 jacobi --size 211x330 --steps 300 --tolerance 1e-2 --output out.npy
 jacobi --size 23x45 --steps 70 --checkpoint out.skel --checkpoint-every 30
+jacobi --size 37x20x26 --steps 20 --output out.npy
+jacobi --size 90x77 --steps 50 --method sor
 life --size 150x700 --steps 40 --output out.rle
 life --size 67x131 --steps 30 --border dead --bytes --output out.png
 blur --radius 7 ../plate.npy out.npy
+canny ../cells.png out.png
 laser --size 70x90 --steps 40 --lambda 0.1 --noise 0.01
 laser --size 20 --steps 30 --lambda 0.05:0.4:0.005 --noise 0.01
 seeding --generate 2000 --output out.txt
 rsim --synthetic 150 --steps 40 --responses out.npy
+splotch --particles 20000 xres=120 --output out.png
+splotch --particles 5000 xres=90 a_eq_e=false --output out.png
 END
 }
 
@@ -36,6 +41,7 @@ has_a_run() { demo_runs | grep "^$1 "; }
 check_demos() {
     local command
     launch alone "$demos/jacobi" --size 90x140 --steps 200 --output plate.npy >/dev/null
+    launch alone "$demos/life" --size 90x140 --steps 9 --output cells.png >/dev/null
     while read -ra command; do
         check "${SKEL_LAYOUT:+$SKEL_LAYOUT, }$3: ${command[*]}" agrees "${@:1:3}" "${command[@]}"
     done < <(demo_runs | grep -E "${4:-.}")

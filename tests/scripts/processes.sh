@@ -18,6 +18,8 @@ SKEL_BACKEND=abacus fatal "alone 2" healthy "SKEL_BACKEND.*auto.*omp.*cuda"
 
 warns_of_typo() { SKEL_THRAEDS=2 survives "$1" && one_line SKEL_THRAEDS; }
 
+notices_strangers() { PALS_RANKID=1 survives alone && one_line "every process runs"; }
+
 first_core=$(sed -n 's/^Cpus_allowed_list:\s*\([0-9]*\).*/\1/p' /proc/self/status)
 on_one_core=(2 --bind-to none taskset -c "$first_core")
 notices_shared_core() { survives "${on_one_core[@]}" && one_line share; }
@@ -33,6 +35,7 @@ else
     SKEL_BACKEND=cuda fatal "alone 2" healthy "is cuda, but .*(no NVIDIA driver|built without)"
 fi
 check "a healthy run is silent" is_silent alone
+check "processes that MPI does not join draw a notice" notices_strangers
 check "an unknown setting draws one warning" warns_of_typo alone
 if can_launch 2 "notices and programs that own MPI"; then
     check "an unknown setting draws one warning from all ranks" warns_of_typo 2
