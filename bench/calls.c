@@ -12,7 +12,7 @@
 
 raw_view view_of(skel_data *data) {
     const skel_range rows = skel_local_rows(data);
-    const size_t count = (size_t)((rows.end - rows.begin) * skel_cols(data));
+    const size_t count = (size_t)((rows.end - rows.begin) * skel_cols(data) * skel_layers(data));
     switch (skel_kind_of(data)) {
         VIEW_CASE(uint8_t);
         VIEW_CASE(int32_t);
@@ -20,6 +20,7 @@ raw_view view_of(skel_data *data) {
         VIEW_CASE(int64_t);
         VIEW_CASE(uint64_t);
         VIEW_CASE(float);
+        VIEW_CASE(double);
     default: abort();
     }
 }
@@ -27,9 +28,14 @@ raw_view view_of(skel_data *data) {
 SKEL_FN(float, noise, (index(i), param(uint64_t, seed)),
         { return (float)(int32_t)(life_hash(seed, (uint64_t)i) >> 40) / (1 << 23) - 1.0f; })
 
-static skel_data *new_noise(skel_shape shape, uint64_t seed) {
-    skel_data *data = shape.dims == 1 ? skel_array(float, shape.rows)
-                                      : skel_matrix(float, shape.rows, shape.cols);
+skel_data *new_floats(skel_shape shape) {
+    return shape.dims == 1   ? skel_array(float, shape.rows)
+           : shape.dims == 2 ? skel_matrix(float, shape.rows, shape.cols)
+                             : skel_cube(float, shape.rows, shape.cols, shape.layers);
+}
+
+skel_data *new_noise(skel_shape shape, uint64_t seed) {
+    skel_data *data = new_floats(shape);
     skel_map_index(data, noise(seed));
     return data;
 }

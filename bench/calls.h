@@ -12,6 +12,9 @@ typedef struct {
 } raw_view;
 raw_view view_of(skel_data *data);
 
+skel_data *new_floats(skel_shape shape);
+skel_data *new_noise(skel_shape shape, uint64_t seed); /* like the inputs below */
+
 /* Each is a workload's `create`. The inputs hold floats in [-1, 1) that depend on the global index
    alone. Their sums stay small, so that a fold's rounding does not hide a missed block. */
 void create_x(trial *t);

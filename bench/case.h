@@ -7,6 +7,15 @@
 
 #include <skel.h>
 
+/* The data of the baseline, or of one peer. */
+typedef struct {
+    slab x, y, out;
+    slab state[MAX_STATE_SLABS]; /* in their place, for a model with more fields */
+    double number;
+    void *own;      /* anything else, which a peer's `release` frees */
+    double seconds; /* a run that times itself, as another program does, adds its time here */
+} rival_data;
+
 /* The data of a running case. The harness frees all of it. */
 typedef struct {
     skel_shape shape;
@@ -16,11 +25,7 @@ typedef struct {
         skel_data *x, *y, *z, *out;
         double number;
     } libskel;
-    struct {
-        slab x, y, out;
-        slab state[MAX_STATE_SLABS]; /* in their place, for a model with more fields */
-        double number;
-    } baseline;
+    rival_data baseline;    /* each peer's functions find its own data here */
     struct gpu_job *on_gpu; /* the baseline's data there, in place of the slabs */
 } trial;
 
@@ -37,7 +42,21 @@ typedef struct {
 #define MEGAPIXELS                                                                                 \
     { "Mpixel/s", .per_cell = 1e-6 }
 
-/* Every function is collective. */
+enum { MAX_PEERS = 4 };
+
+/* Somebody else's code for a workload. Every function is collective. */
+typedef struct {
+    const char *name;
+    void (*prepare)(trial *); /* like a workload's `mirror` */
+    void (*run)(trial *);
+    bool (*agree)(trial *);
+    void (*release)(trial *);               /* optional; the harness frees the slabs */
+    const char *(*declines)(const trial *); /* optional: why it cannot run this trial, or NULL */
+    const char *missing;                    /* or why it cannot run in this build */
+    bool one_rank;
+} peer;
+
+/* Every function is collective. A workload that has peers needs no baseline. */
 typedef struct {
     rate_unit unit;
     void (*create)(trial *); /* libskel's containers, of which `x` is required */
@@ -46,7 +65,14 @@ typedef struct {
     void (*run_baseline)(trial *);
     bool (*agree)(trial *); /* in this rank's part of the results */
     const char *missing;    /* or why the workload cannot run in this build */
+    const peer *peers[MAX_PEERS];
 } workload;
+
+typedef struct {
+    const char *name;
+    double target; /* least ratio of libskel's rate to this peer's */
+    int64_t steps; /* of its timed runs; 0 for as many as libskel's */
+} peer_target;
 
 typedef struct {
     const char *name;
@@ -56,6 +82,7 @@ typedef struct {
     double target_grids; /* most memory, in grids of floats; 0 for none */
     double target_share; /* least share of a plain copy's bandwidth; 0 for none */
     double target_rate;  /* least rate, in the workload's unit; 0 for none */
+    peer_target against[MAX_PEERS]; /* peers that are not named here run too */
 
     /* Of a timed run, if the workload iterates. Results are compared after `baseline_steps`. */
     int64_t steps, baseline_steps;

@@ -27,11 +27,13 @@ double sum_over_ranks(double value) {
     return value;
 }
 
-void free_baseline(trial *t) {
-    slab_free(&t->baseline.x);
-    slab_free(&t->baseline.y);
-    slab_free(&t->baseline.out);
-    for (int k = 0; k < MAX_STATE_SLABS; k++) slab_free(&t->baseline.state[k]);
+void free_gpu_job(trial *t SKEL_UNUSED) {}
+
+void free_slabs(rival_data *data) {
+    slab_free(&data->x);
+    slab_free(&data->y);
+    slab_free(&data->out);
+    for (int k = 0; k < MAX_STATE_SLABS; k++) slab_free(&data->state[k]);
 }
 
 measurement run_case(const bench_case *spec, effort how) { return measure(spec, how); }

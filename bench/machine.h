@@ -20,7 +20,8 @@ bool prepare_machine(bool quick);
 label machine_name(void);
 
 measurement run_case(const bench_case *spec, effort how);
-void free_baseline(trial *t);
+void free_slabs(rival_data *data);
+void free_gpu_job(trial *t);
 double sum_over_ranks(double value);
 
 #endif

@@ -92,8 +92,12 @@ static int64_t shortened(int64_t length, int64_t limit) {
 }
 
 static bench_case quick_version(bench_case spec) {
-    spec.shape.rows = shortened(spec.shape.rows, spec.shape.dims == 1 ? 1 << 18 : 512);
-    spec.shape.cols = shortened(spec.shape.cols, 1024);
+    static const skel_shape limits[] = {ARRAY(1 << 18), MATRIX(512, 1024), CUBE(64, 64, 64)};
+    const skel_shape limit = limits[spec.shape.dims - 1];
+    spec.shape.rows = shortened(spec.shape.rows, limit.rows);
+    spec.shape.cols = shortened(spec.shape.cols, limit.cols);
+    spec.shape.layers = shortened(spec.shape.layers, limit.layers);
+    memset(spec.against, 0, sizeof spec.against);
     spec.steps = spec.baseline_steps = shortened(spec.baseline_steps, 64);
     spec.target = spec.target_grids = spec.target_share = spec.target_rate = 0;
     return spec;

@@ -16,11 +16,21 @@ typedef struct {
     double spread; /* highest minus lowest, over the median */
 } rate;
 
+/* The baseline or a peer. */
+typedef struct {
+    const char *name, *skipped;
+    bool agreed;
+    double target;
+    rate rate;
+} rival_result;
+
 typedef struct {
     const char *skipped; /* why, if the case did not run */
     bool agreed;
     const char *unit; /* NULL if the case was checked but not timed */
-    rate libskel, baseline;
+    rate libskel;
+    int rival_count;
+    rival_result rivals[1 + MAX_PEERS];
     double
         peak_bytes;   /* resident, of libskel on all ranks; NaN unless the case has such a target */
     double copy_rate; /* GB/s of a plain copy, if the case has such a target */

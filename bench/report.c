@@ -11,6 +11,9 @@ static label size_label(skel_shape shape) {
     label size;
     if (shape.dims == 1)
         snprintf(size.text, sizeof size.text, "%" PRId64, shape.rows);
+    else if (shape.dims == 3)
+        snprintf(size.text, sizeof size.text, "%" PRId64 "x%" PRId64 "x%" PRId64, shape.rows,
+                 shape.cols, shape.layers);
     else
         snprintf(size.text, sizeof size.text, "%" PRId64 "x%" PRId64, shape.rows, shape.cols);
     return size;
@@ -95,19 +98,30 @@ static void report_bounds(report *r, const bench_case *spec, const measurement *
                 number_label(spec->target_rate).text, rate_verdict);
 }
 
-static void report_measured(report *r, const bench_case *spec, const measurement *result) {
-    const label size = size_label(spec->shape), target = number_label(spec->target);
-    const rate ours = result->libskel, theirs = result->baseline;
+static void report_rival(report *r, const bench_case *spec, const measurement *result,
+                         const rival_result *rival) {
+    const label size = size_label(spec->shape), target = number_label(rival->target);
+    const rate ours = result->libskel, theirs = rival->rate;
     const double ratio = ours.median / theirs.median;
-    const char *verdict = result->agreed ? judge(r, spec->target, ratio >= spec->target) : "WRONG";
-    skel_printf("%-24s %-12s %-8s %9.2f %5.0f%% %9.2f %5.0f%% %6.2f %7s  %s\n", spec->name,
+    const char *verdict = rival->agreed ? judge(r, rival->target, ratio >= rival->target) : "WRONG";
+    skel_printf("%-24s %-12s %-8s %9.2f %5.0f%% %9.2f %5.0f%% %6.2f %7s  %-6s  %s\n", spec->name,
                 size.text, result->unit, ours.median, 100 * ours.spread, theirs.median,
-                100 * theirs.spread, ratio, target.text, verdict);
+                100 * theirs.spread, ratio, target.text, verdict, rival->name);
     if (r->csv)
         fprintf(r->csv, "%s,%s,%d,%d,%s,%.5g,%.3f,%.5g,%.3f,%.3f,%s,%s,", spec->name, size.text,
                 skel_ranks(), skel_threads(), result->unit, ours.median, ours.spread, theirs.median,
                 theirs.spread, ratio, target.text, verdict);
     report_bounds(r, spec, result);
+}
+
+static void report_measured(report *r, const bench_case *spec, const measurement *result) {
+    for (const rival_result *rival = result->rivals; rival < result->rivals + result->rival_count;
+         rival++) {
+        if (rival->skipped)
+            report_untimed(r, spec, "skipped", rival->skipped);
+        else
+            report_rival(r, spec, result, rival);
+    }
 }
 
 void report_case(report *r, const bench_case *spec, const measurement *result) {

@@ -1,5 +1,6 @@
 /* One rank's rows of a grid, as a hand-written MPI program keeps them. Ranks are those of
-   MPI_COMM_WORLD, in order. An array is a grid of one column. */
+   MPI_COMM_WORLD, in order. An array is a grid of one column, and a cube has a plane in each
+   row. */
 #ifndef BENCH_SLAB_H
 #define BENCH_SLAB_H
 

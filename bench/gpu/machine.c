@@ -19,7 +19,8 @@ void machine_end(void) { skel_finalize(); }
 
 label machine_name(void) { return (label){"gpu"}; }
 double sum_over_ranks(double value) { return value; }
-void free_baseline(trial *t) { free_job(t->on_gpu); }
+void free_slabs(rival_data *data SKEL_UNUSED) {}
+void free_gpu_job(trial *t) { free_job(t->on_gpu); }
 
 /* The first of those that SKEL_DEVICES allows. */
 static skel_gpu_info open_one_gpu(void) {

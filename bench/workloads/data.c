@@ -19,7 +19,7 @@ slab slab_copy_of(skel_data *data, int halo_rows, int halo_cols) {
     const raw_view view = view_of(data);
     const slab grid = slab_new((slab_layout){.first_row = rows.begin,
                                              .rows = rows.end - rows.begin,
-                                             .cols = skel_cols(data),
+                                             .cols = skel_cols(data) * skel_layers(data),
                                              .cell_size = view.cell_size,
                                              .halo_rows = halo_rows,
                                              .halo_cols = halo_cols});

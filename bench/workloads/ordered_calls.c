@@ -17,9 +17,7 @@ skel_data *new_integers(int64_t count, int32_t low, int32_t high, uint64_t seed)
 }
 
 skel_data *new_whole_floats(skel_shape shape, uint64_t seed) {
-    return filled(shape.dims == 1 ? skel_array(float, shape.rows)
-                                  : skel_matrix(float, shape.rows, shape.cols),
-                  whole_float(seed));
+    return filled(new_floats(shape), whole_float(seed));
 }
 
 void create_whole_floats(trial *t) {
