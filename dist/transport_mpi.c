@@ -95,17 +95,30 @@ static void share(skel_comm *comm, char *bytes, const size_t *offsets) {
     free(sizes);
 }
 
+/* MPICH answers one-sided calls only while their target is inside MPI, even on one node. There, the
+   ranks count in shared memory instead. */
 struct skel_counter {
     MPI_Win window;
+    int64_t *shared; /* or NULL */
 };
+
+static bool is_on_one_node(const skel_comm *comm) {
+    MPI_Comm node;
+    int ranks;
+    MPI_Comm_split_type(comm->work, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+    MPI_Comm_size(node, &ranks);
+    MPI_Comm_free(&node);
+    return ranks == comm->ranks;
+}
 
 static skel_counter *open_counter(skel_comm *comm) {
     COLLECTIVE(comm, "opening a counter", 0, "the opening of a counter");
     MPI_Win window;
     int64_t *count;
+    const bool is_shared = is_on_one_node(comm);
     MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_RETURN);
-    const int code =
-        MPI_Win_allocate(sizeof *count, sizeof *count, MPI_INFO_NULL, comm->work, &count, &window);
+    const int code = (is_shared ? MPI_Win_allocate_shared : MPI_Win_allocate)(
+        sizeof *count, sizeof *count, MPI_INFO_NULL, comm->work, &count, &window);
     MPI_Comm_set_errhandler(comm->work, MPI_ERRORS_ARE_FATAL);
     int ok = code == MPI_SUCCESS;
     MPI_Allreduce(MPI_IN_PLACE, &ok, 1, MPI_INT, MPI_MIN, comm->work);
@@ -116,11 +129,13 @@ static skel_counter *open_counter(skel_comm *comm) {
     MPI_Barrier(comm->work);
     skel_counter *counter = skel_allocate(1, sizeof *counter);
     counter->window = window;
+    if (is_shared) MPI_Win_shared_query(window, 0, &(MPI_Aint){0}, &(int){0}, &counter->shared);
     return counter;
 }
 
 static int64_t take_number(skel_counter *counter) {
     TALK(NULL, "taking a task");
+    if (counter->shared) return __atomic_fetch_add(counter->shared, 1, __ATOMIC_RELAXED);
     const int64_t one = 1;
     int64_t number;
     MPI_Fetch_and_op(&one, &number, MPI_INT64_T, 0, 0, MPI_SUM, counter->window);

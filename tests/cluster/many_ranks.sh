@@ -44,7 +44,7 @@ check_memory() {
 64 30000 life --size @ --steps 2 --random 0.0001 --output @.rle
 64 30000 life --pattern @.rle --steps 2
 64 6000 canny @.png out.png
-1000 3000000 splotch --particles @ xres=200 --output out.png
+1000 6000000 splotch --particles @ xres=200 --output out.png
 64 6000 laser --size @ --steps 2
 END
     cat figures

@@ -68,7 +68,7 @@ static void devices(void) {
     for (int gpu = 0; gpu < skel_gpus(); gpu++)
         used +=
             snprintf(line + used, sizeof line - (size_t)used, ",%d", skel_gpu_describe(gpu).index);
-    puts(line);
+    dprintf(fileno(stdout), "%s\n", line); /* in one piece, though MPICH turns buffering off */
 }
 
 /* These three are for GPUs of 8 MiB. */

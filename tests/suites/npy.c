@@ -196,6 +196,7 @@ TEST(bad_headers_are_refused) {
         HEADER("<i2", "False", "(4, 2)"),
         HEADER("<i2", "False", "(4294967296, 4294967296)"),
         HEADER("<i2", "False", "(99999999999999999999999,)"),
+        HEADER("<i2", "True", "(0, 4611686018427387904)"),
         "{'descr': '<i2', 'fortran_order': False}",
         "{'descr': '<i2",
         "",
