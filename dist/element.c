@@ -216,7 +216,12 @@ void skel_copy_column(void *to, int64_t to_pitch, const void *from, int64_t from
         for (int64_t i = 0; i < rows; i++) memset((char *)to + i * to_pitch, 0, size);
         return;
     }
-    SKEL_BY_SIZE(copy_strided, size, to, to_pitch, from, from_pitch, rows)
+    if (size == 64)
+        copy_strided(64, to, to_pitch, from, from_pitch, rows);
+    else if (size == 128)
+        copy_strided(128, to, to_pitch, from, from_pitch, rows);
+    else
+        SKEL_BY_SIZE(copy_strided, size, to, to_pitch, from, from_pitch, rows)
 }
 
 void skel_repeat(void *to, const void *element, size_t size, int64_t count) {

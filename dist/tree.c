@@ -130,28 +130,14 @@ int64_t skel_tree_next_run(const skel_tree *tree, skel_range cells, int64_t limi
     return subtree_length(col, limit, tree->cols);
 }
 
-/* Two buffers that levels alternate between, and two for the odd ones out. */
 size_t skel_tree_scratch_bytes(const skel_tree *tree, int64_t cells) {
-    return 4 * in_lines((size_t)cells * tree->op->type.size);
+    return 5 * in_lines((size_t)cells * tree->op->type.size);
 }
 
 typedef struct {
-    char *levels[2], *pairs, *tails;
+    char *levels[2]; /* that the joins alternate between */
+    char *spare, *tails, *results;
 } workspace;
-
-/* Sets the last element of every row aside, joined to what was set aside at lower levels. */
-static void set_aside(const skel_tree *tree, const workspace *work, const char *last, int64_t pitch,
-                      int64_t rows, bool has_tails) {
-    const size_t size = tree->op->type.size;
-    const int64_t step = (int64_t)size;
-    if (!has_tails) {
-        skel_copy_column(work->tails, step, last, pitch, size, rows);
-        return;
-    }
-    skel_copy_column(work->pairs, 2 * step, last, pitch, size, rows);
-    skel_copy_column(work->pairs + size, 2 * step, work->tails, step, size, rows);
-    skel_tree_join(tree, work->tails, work->pairs, rows, 2);
-}
 
 static int widest_join(const skel_tree *tree, int64_t rows, int64_t cols) {
     if (!tree->join || cols % 4) return 2;
@@ -160,42 +146,101 @@ static int widest_join(const skel_tree *tree, int64_t rows, int64_t cols) {
     return is_wide && tree->op->type.size <= SKEL_WIDE_JOIN_BYTES ? SKEL_WIDE_JOIN : 4;
 }
 
-/* Folds each of `rows` adjoining rows, all at once, so that short rows fill vectors too. Returns
-   one value per row, somewhere in the workspace or the input. */
-static const char *fold_rows(const skel_tree *tree, const workspace *work, const char *from,
-                             int64_t rows, int64_t cols) {
-    const int64_t size = (int64_t)tree->op->type.size;
-    bool has_tails = false;
-    while (cols > 1) {
-        char *to = work->levels[from == work->levels[0]];
-        if (cols % 2 == 0) {
-            const int width = widest_join(tree, rows, cols);
-            cols >>= __builtin_ctz((unsigned)width);
-            skel_tree_join(tree, to, from, rows * cols, width);
-            from = to;
-            continue;
-        }
-        cols--;
-        set_aside(tree, work, from + cols * size, (cols + 1) * size, rows, has_tails);
-        has_tails = true;
-        if (rows == 1) continue;
-        skel_copy_column(to, cols * size, from, (cols + 1) * size, (size_t)(cols * size), rows);
+/* Joins adjoining rows, all at once, until their length is odd. If that is 1 and `last` is given,
+   the final join goes there. */
+static const char *join_while_even(const skel_tree *tree, char *const levels[2], const char *from,
+                                   int64_t rows, int64_t cols, char *last) {
+    while (cols % 2 == 0) {
+        const int width = widest_join(tree, rows, cols);
+        cols >>= __builtin_ctz((unsigned)width);
+        char *to = cols == 1 && last ? last : levels[from == levels[0]];
+        skel_tree_join(tree, to, from, rows * cols, width);
         from = to;
     }
-    if (!has_tails) return from;
-    set_aside(tree, work, from, size, rows, true);
-    return work->tails;
+    return from;
+}
+
+/* to[i] folds the `length` values, a power of two, at `from` + i * `pitch` bytes. They are first
+   brought together, so that short blocks fill vectors too. */
+static void fold_blocks(const skel_tree *tree, char *const levels[2], char *to, const char *from,
+                        int64_t pitch, int64_t rows, int64_t length) {
+    enum { WORTH_A_CALL = 256 };
+    const int64_t size = (int64_t)tree->op->type.size;
+    if (length == 1) {
+        skel_copy_column(to, size, from, pitch, (size_t)size, rows);
+        return;
+    }
+    if (rows > 1 && length * size < WORTH_A_CALL) {
+        skel_copy_column(levels[0], length * size, from, pitch, (size_t)(length * size), rows);
+        from = levels[0];
+    } else if (rows > 1) {
+        const int width = widest_join(tree, 1, length);
+        length /= width;
+        char *joined = length == 1 ? to : levels[0];
+        for (int64_t i = 0; i < rows; i++)
+            skel_tree_join(tree, joined + i * length * size, from + i * pitch, length, width);
+        from = joined;
+    }
+    join_while_even(tree, levels, from, rows, length, to);
+}
+
+/* Folds each of `rows` adjoining rows, and returns one value per row, somewhere in the workspace or
+   the input. A row is cut by its length's binary digits, and the blocks are joined from the right.
+ */
+static const char *fold_rows(const skel_tree *tree, const workspace *work, const char *from,
+                             int64_t rows, int64_t cols) {
+    enum { WIDE_PIECE = SKEL_WIDE_JOIN * SKEL_WIDE_JOIN };
+    const int64_t size = (int64_t)tree->op->type.size;
+    if (cols < 4 * WIDE_PIECE || cols % WIDE_PIECE == 0) {
+        from = join_while_even(tree, work->levels, from, rows, cols, NULL);
+        cols >>= __builtin_ctzl((uint64_t)cols);
+    }
+    if (cols == 1) return from;
+    char *const levels[] = {work->levels[from == work->levels[0]], work->spare};
+    const int64_t stride = rows * size;
+    int64_t blocks = 0;
+    for (int64_t done = 0, length; done < cols; done += length) {
+        length = skel_highest_bit(cols - done);
+        fold_blocks(tree, levels, work->tails + blocks++ * stride, from + done * size, cols * size,
+                    rows, length);
+    }
+    int64_t tail = blocks - 1; /* it goes to and fro between the last block's place and the next */
+    for (int64_t k = blocks - 2; k >= 0; k--) {
+        const int64_t next = 2 * blocks - 1 - tail;
+        skel_join_rows(tree->op, work->tails + next * stride, work->tails + k * stride, 1, rows,
+                       (tail - k) * rows);
+        tail = next;
+    }
+    return work->tails + tail * stride;
+}
+
+/* Short rows go in groups that stay in the L1 cache, and each fetches the next. */
+static const char *fold_many_rows(const skel_tree *tree, const workspace *work, const char *from,
+                                  int64_t rows, int64_t cols) {
+    const int64_t size = (int64_t)tree->op->type.size, row_bytes = cols * size;
+    if (rows * row_bytes <= SKEL_BYTES_AHEAD || 2 * row_bytes > SKEL_BYTES_AHEAD)
+        return fold_rows(tree, work, from, rows, cols);
+    const int64_t group = skel_highest_bit(SKEL_BYTES_AHEAD * 3 / 2 / row_bytes);
+    for (int64_t row = 0; row < rows; row += group, from += group * row_bytes) {
+        const int64_t count = skel_lesser(group, rows - row);
+        for (int64_t at = 0; at < count * row_bytes; at += SKEL_CACHE_LINE)
+            SKEL_PREFETCH(from, group * row_bytes + at);
+        memcpy(work->results + row * size, fold_rows(tree, work, from, count, cols),
+               (size_t)(count * size));
+    }
+    return work->results;
 }
 
 static workspace workspace_in(char *memory, const skel_tree *tree, int64_t count) {
     const size_t each = in_lines((size_t)count * tree->op->type.size);
-    return (workspace){{memory, memory + each}, memory + 2 * each, memory + 3 * each};
+    return (workspace){
+        {memory, memory + each}, memory + 2 * each, memory + 3 * each, memory + 4 * each};
 }
 
 const char *skel_tree_fold_rows(const skel_tree *tree, const char *values, int64_t rows,
                                 int64_t cols, void *memory) {
     const workspace work = workspace_in(memory, tree, rows * cols);
-    return fold_rows(tree, &work, values, rows, cols);
+    return fold_many_rows(tree, &work, values, rows, cols);
 }
 
 void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, int64_t count,
@@ -203,7 +248,7 @@ void skel_tree_add_run(skel_tree *tree, skel_range run, const char *elements, in
     const workspace work = workspace_in(memory, tree, count);
     if (count > tree->cols) {
         count /= tree->cols;
-        elements = memmove(work.levels[0], fold_rows(tree, &work, elements, count, tree->cols),
+        elements = memmove(work.levels[0], fold_many_rows(tree, &work, elements, count, tree->cols),
                            (size_t)count * tree->op->type.size);
     }
     skel_tree_add_subtree(tree, run, fold_rows(tree, &work, elements, 1, count));

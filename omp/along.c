@@ -5,13 +5,14 @@
 #include "omp/tasks.h"
 #include <string.h>
 
-enum { ROWS_SHARING_COLUMNS = 64, FEWEST_IN_TILE = 8, TILE_ROWS_OF_COLUMNS = 32 };
+enum { ROWS_SHARING_COLUMNS = 64, FEWEST_IN_TILE = 8, LANES = 16 };
 
 typedef struct {
     skel_evaluator cells;
     skel_tree tree;
     bool each_row;
     int64_t chunk; /* the most cells that are folded at once */
+    int64_t band;  /* the rows that are, in a fold of columns: a power of two */
     int64_t extent[SKEL_AXES], tile[SKEL_AXES], tiles[SKEL_AXES], task_count;
     char *out;
 } pass;
@@ -67,25 +68,55 @@ static void fold_rows_of(const pass *p, skel_rect tile, char *scratch) {
     }
 }
 
-static void fold_cols_of(const pass *p, skel_rect tile, char *scratch) {
-    const size_t size = p->cells.value_size, buffer_bytes = skel_line_bytes(p->chunk, size);
-    const int64_t width = skel_length(tile.cols);
-    int64_t pitch;
-    const char *from = values_in(p, tile, scratch, &pitch);
-    for (int64_t rows = skel_length(tile.rows), turn = 0; rows > 1;
-         rows = (rows + 1) / 2, turn ^= 1) {
-        char *to = scratch + (size_t)(1 + turn) * buffer_bytes;
-        skel_join_rows(p->tree.op, to, from, rows / 2, width, pitch);
+/* Joins a few rows into `to`, level by level. Short rows of the input are read on into the next, to
+   a length that fills vectors. */
+static void fold_band(const pass *p, skel_rect band, char *to, char *scratch) {
+    const size_t size = p->cells.value_size, buffer_bytes = skel_line_bytes(2 * p->chunk, size);
+    const int64_t width = skel_length(band.cols), padded = skel_round_up(width, LANES);
+    const bool pads = !p->cells.job->stage && p->tree.join && 2 * width >= padded &&
+                      band.rows.end < p->extent[SKEL_ROWS];
+    const int64_t cols = pads ? padded : width;
+    int64_t pitch, rows = skel_length(band.rows);
+    const char *from = values_in(p, band, scratch, &pitch);
+    for (size_t turn = 0; rows > 2; rows = (rows + 1) / 2, turn ^= 1) {
+        char *level = scratch + (1 + turn) * buffer_bytes;
+        skel_join_rows(p->tree.op, level, from, rows / 2, cols, pitch);
         if (rows % 2)
-            memcpy(to + (size_t)(rows / 2 * width) * size,
-                   from + (size_t)((rows - 1) * pitch) * size, (size_t)width * size);
-        from = to;
-        pitch = width;
+            memcpy(level + (size_t)(rows / 2 * cols) * size,
+                   from + (size_t)((rows - 1) * pitch) * size, (size_t)cols * size);
+        from = level;
+        pitch = cols;
     }
-    memcpy(p->out + (size_t)(tile.rows.begin / p->tile[SKEL_ROWS] * p->extent[SKEL_COLS] +
-                             tile.cols.begin) *
-                        size,
-           from, (size_t)width * size);
+    if (rows == 2)
+        skel_join_rows(p->tree.op, to, from, 1, width, pitch);
+    else
+        memcpy(to, from, (size_t)width * size);
+}
+
+/* Goes down the tile in bands, with a stack of the subtrees so far. Its rows change places rather
+   than being copied, and the last join writes the result. */
+static void fold_cols_of(const pass *p, skel_rect tile, char *scratch) {
+    const int64_t size = (int64_t)p->cells.value_size, width = skel_length(tile.cols);
+    const int64_t bands = skel_divide_up(skel_length(tile.rows), p->band);
+    char *result =
+        p->out +
+        (tile.rows.begin / p->tile[SKEL_ROWS] * p->extent[SKEL_COLS] + tile.cols.begin) * size;
+    char *stack[64], *memory = scratch + 3 * skel_line_bytes(2 * p->chunk, (size_t)size);
+    for (int k = 0; k < skel_log2_up(bands) + 2; k++)
+        stack[k] = memory + k * skel_round_up(width, LANES) * size;
+    for (int64_t k = 1, depth = 0, row = tile.rows.begin; k <= bands; k++, row += p->band) {
+        const skel_rect band = {{{row, skel_lesser(row + p->band, tile.rows.end)}, tile.cols}};
+        fold_band(p, band, bands == 1 ? result : stack[depth], scratch);
+        depth++;
+        for (const int left = k < bands ? __builtin_popcountl((uint64_t)k) : 1; depth > left;
+             depth--) {
+            char *first = stack[depth - 2], *joint = stack[depth];
+            skel_join_rows(p->tree.op, k == bands && depth == 2 ? result : joint, first, 1, width,
+                           (stack[depth - 1] - first) / size);
+            stack[depth - 2] = joint;
+            stack[depth] = first;
+        }
+    }
 }
 
 static void pass_task(const void *context, int64_t task, skel_worker worker) {
@@ -113,31 +144,35 @@ static int64_t shared_column_bytes(const skel_stage *stage) {
     return bytes;
 }
 
-static void choose_tile(pass *p, int64_t task_count) {
+/* Returns the scratch that a thread needs, as does the next. */
+static size_t choose_tile_along_rows(pass *p) {
     const int64_t rows = p->extent[SKEL_ROWS], cols = p->extent[SKEL_COLS];
     const int64_t shared = shared_column_bytes(p->cells.job->stage),
-                  fair_rows = skel_greater(rows / task_count, 1);
-    int64_t height, width;
-    if (p->each_row) {
-        const int64_t fair_cols = cols / skel_divide_up(task_count, rows);
-        const int64_t fitting =
-            shared ? skel_lesser(skel_machine.l1_bytes / 2 / shared, p->chunk) : p->chunk;
-        const int64_t most = skel_greater(skel_lesser(fitting, fair_cols), FEWEST_IN_TILE);
-        width = cols <= most ? cols : skel_highest_bit(most);
-        height = skel_lesser(skel_greater(p->chunk / width, shared ? ROWS_SHARING_COLUMNS : 1),
-                             fair_rows);
-    } else {
-        width =
-            skel_lesser(cols, skel_greater(p->chunk / skel_lesser(TILE_ROWS_OF_COLUMNS,
-                                                                  (int64_t)1 << skel_log2_up(rows)),
-                                           1));
-        height = skel_highest_bit(
-            skel_lesser(p->chunk / width, skel_greater(fair_rows, TILE_ROWS_OF_COLUMNS)));
-    }
-    p->tile[SKEL_ROWS] = height;
-    p->tile[SKEL_COLS] = width;
-    for (int axis = 0; axis < SKEL_AXES; axis++)
-        p->tiles[axis] = skel_divide_up(p->extent[axis], p->tile[axis]);
+                  fair_cols = cols / skel_divide_up(p->task_count, rows);
+    const int64_t fitting =
+        shared ? skel_lesser(skel_greater(skel_machine.l1_bytes / 2 / shared, ROWS_SHARING_COLUMNS),
+                             p->chunk)
+               : p->chunk;
+    const int64_t most = skel_greater(skel_lesser(fitting, fair_cols), FEWEST_IN_TILE);
+    const int64_t width = p->tile[SKEL_COLS] = cols <= most ? cols : skel_highest_bit(most);
+    p->tile[SKEL_ROWS] =
+        skel_lesser(skel_greater(p->chunk / width, shared ? ROWS_SHARING_COLUMNS : 1),
+                    skel_greater(rows / p->task_count, 1));
+    return skel_line_bytes(p->chunk, p->cells.value_size) +
+           skel_tree_scratch_bytes(&p->tree, p->chunk);
+}
+
+static size_t choose_tile_along_cols(pass *p) {
+    enum { TILES_PER_TASK = 4, FEWEST_ROWS = 32 };
+    const int64_t rows = p->extent[SKEL_ROWS], cols = p->extent[SKEL_COLS];
+    const int64_t width = p->tile[SKEL_COLS] = skel_lesser(cols, p->chunk / 4);
+    const int64_t pieces = p->task_count == 1 ? 1
+                                              : skel_divide_up(TILES_PER_TASK * p->task_count,
+                                                               skel_divide_up(cols, width));
+    p->band = skel_highest_bit(p->chunk / width);
+    p->tile[SKEL_ROWS] = (int64_t)1 << skel_log2_up(skel_greater(rows / pieces, FEWEST_ROWS));
+    return 3 * skel_line_bytes(2 * p->chunk, p->cells.value_size) +
+           (size_t)((skel_log2_up(rows) + 2) * skel_round_up(width, LANES)) * p->cells.value_size;
 }
 
 void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const skel_op *op,
@@ -145,17 +180,17 @@ void skel_cpu_fold_along(skel_device *device, const skel_map_job *job, const ske
     const size_t size = op->type.size;
     pass p = {.tree = skel_tree_for(op, (skel_rect){{{0, 1}, {0, 1}}}),
               .each_row = each_row,
-              .chunk =
-                  skel_greater(skel_chunk_for(size) * (each_row ? 1 : 4), TILE_ROWS_OF_COLUMNS),
+              .chunk = skel_greater(skel_chunk_for(size), 4 * FEWEST_IN_TILE),
               .extent = {skel_length(job->cells) / job->grid_cols, job->grid_cols},
               .out = job->out[0]};
     skel_evaluator_prepare(&p.cells, job, size);
     skel_tasks tasks = skel_tasks_for((skel_work){skel_op_kind(op) + (11 + each_row) * p.cells.kind,
                                                   (double)skel_length(job->cells)},
                                       pass_task, &p);
-    tasks.scratch_bytes =
-        skel_line_bytes(p.chunk, size) + skel_tree_scratch_bytes(&p.tree, p.chunk);
-    choose_tile(&p, p.task_count = tasks.count);
+    p.task_count = tasks.count;
+    tasks.scratch_bytes = (each_row ? choose_tile_along_rows : choose_tile_along_cols)(&p);
+    for (int axis = 0; axis < SKEL_AXES; axis++)
+        p.tiles[axis] = skel_divide_up(p.extent[axis], p.tile[axis]);
 
     const int64_t rows = each_row ? p.extent[SKEL_ROWS] : p.tiles[SKEL_ROWS],
                   cols = each_row ? p.tiles[SKEL_COLS] : p.extent[SKEL_COLS];

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Far enough ahead to hide a trip to memory. */
-enum { INDICES_AHEAD = 32 };
+enum { INDICES_AHEAD = 128 };
 
 typedef struct {
     skel_index_job job;
@@ -49,7 +49,7 @@ void skel_cpu_take(skel_device *device SKEL_UNUSED, const skel_index_job *job) {
 
 /* First lists those of a batch that are for `mine`, without a branch, and then writes them. */
 SKEL_INLINE void put_within(size_t size, skel_index_job job, int64_t first, skel_range mine) {
-    enum { BATCH = 512 };
+    enum { BATCH = 2048 };
     int64_t from[BATCH], to[BATCH];
     for (int64_t start = 0; start < job.count; start += BATCH) {
         int count = 0;
@@ -98,9 +98,16 @@ static int64_t set_length(const counting *c) {
 
 SKEL_INLINE void count_values(size_t size, int64_t turns, int64_t *restrict set, uint64_t bins,
                               const char *values, int64_t count) {
-    _Pragma("GCC unroll 4") for (int64_t k = 0; k < count; k++) {
+    int64_t k = 0;
+    for (; k + TURNS <= count; k += TURNS) {
+        SKEL_UNROLL for (int turn = 0; turn < TURNS; turn++) {
+            const uint64_t bin = (uint64_t)skel_index_at(values, size, k + turn);
+            set[(int64_t)(bin < bins ? bin : bins) * turns + turn % turns]++;
+        }
+    }
+    for (; k < count; k++) {
         const uint64_t bin = (uint64_t)skel_index_at(values, size, k);
-        set[(int64_t)(bin < bins ? bin : bins) * turns + (k & (turns - 1))]++;
+        set[(int64_t)(bin < bins ? bin : bins) * turns]++;
     }
 }
 
@@ -114,8 +121,10 @@ static SKEL_TUNED void count_task(const void *context, int64_t task, skel_worker
             &c->values, (skel_range){rest.begin, rest.begin + count}, worker.scratch);
         if (c->turns == 1)
             count_values(c->values.value_size, 1, set, (uint64_t)c->bins, values, count);
+        else if (c->values.value_size == sizeof(int32_t))
+            count_values(sizeof(int32_t), TURNS, set, (uint64_t)c->bins, values, count);
         else
-            count_values(c->values.value_size, TURNS, set, (uint64_t)c->bins, values, count);
+            count_values(sizeof(int64_t), TURNS, set, (uint64_t)c->bins, values, count);
     }
 }
 

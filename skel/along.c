@@ -49,6 +49,14 @@ static void join_whole_rows(void *result, const void *left, const void *right SK
     skel_join_rows(joiner->op, result, left, 1, joiner->cols, joiner->cols);
 }
 
+/* One CPU has all rows, and can put the result in its place. */
+static void fold_cols_directly(const skel_fold_program *fold, skel_part all, skel_data *out) {
+    skel_map_job job;
+    skel_prepare_job(&fold->program, all, &job);
+    fold_some(fold, all.device, &job, all.rows, false,
+              skel_data_host_rows(out, out->local, SKEL_OVERWRITE));
+}
+
 /* It is the fold of an array whose elements are rows. */
 static void fold_cols(const skel_fold_program *fold, const skel_parts *parts, skel_data *out) {
     const skel_shape shape = fold->program.model->shape;
@@ -121,7 +129,7 @@ void skel_fold_along_at(const skel_site *site, bool each_row, skel_data *out, sk
     skel_program_add_inputs(program, SKEL_INPUT_LIST(call));
     const skel_shape shape = program->model->shape;
     if (shape.dims != 2)
-        skel_fail("the input must be a matrix, not %s", shape.dims == 1 ? "an array" : "a cube");
+        skel_fail("the input must be a matrix, not %s", skel_say_kind_and_shape(shape).text);
     skel_fold_program_finish(&fold, &call->fn, op, &out->type);
     skel_check_same_team(out, program->model);
     if (out->shape.rows != (each_row ? shape.rows : shape.cols))
@@ -142,6 +150,9 @@ void skel_fold_along_at(const skel_site *site, bool each_row, skel_data *out, sk
         if (temp.is_streamed) skel_data_parts(&temp, true, &parts);
         fold_rows(&fold, &parts, &temp);
         skel_data_replace(out, &temp);
+    } else if (!each_row && out->team->ranks == 1 && !out->shares && parts.count == 1 &&
+               !skel_is_gpu(parts.at->device) && !skel_program_binds(program, out)) {
+        fold_cols_directly(&fold, *parts.at, out);
     } else {
         (each_row ? fold_rows : fold_cols)(&fold, &parts, out);
     }

@@ -4,7 +4,8 @@
 #include "dist/shuffle.h"
 
 void skel_check_container(const skel_data *data, const char *role, skel_access access) {
-    if (!data) skel_fail("%s is NULL", role);
+    if ((uintptr_t)data < 4096) /* such as an option that lacks its name */
+        skel_fail("%s is %s", role, data ? "a number, not a container" : "NULL");
     if (!data->alive) skel_fail("%s has been freed", role);
     if (data->naming) skel_fail("%s comes from skel_named, and can only be a whole argument", role);
     const bool is_collective = access && !(access & SKEL_LOCALLY);
@@ -18,11 +19,18 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
         skel_data_lay_out((skel_data *)data, false);
 }
 
-void skel_check_alike(const skel_data *model, const skel_data *data) {
-    const skel_shape a = model->shape, b = data->shape;
-    if (!skel_same_shape(a, b))
-        skel_fail("shapes differ, %s and %s", skel_say_shape(a).text, skel_say_shape(b).text);
-    skel_check_same_team(model, data);
+skel_phrase skel_say_kind_and_shape(skel_shape shape) {
+    static const char *const kinds[] = {"an array", "a matrix", "a cube"};
+    return skel_say("%s of %s", kinds[shape.dims - 1], skel_say_shape(shape).text);
+}
+
+void skel_check_alike(const skel_data *a, const char *role_of_a, const skel_data *b,
+                      const char *role_of_b) {
+    if (!skel_same_shape(a->shape, b->shape))
+        skel_fail("shapes differ: %s is %s, but %s is %s", role_of_a,
+                  skel_say_kind_and_shape(a->shape).text, role_of_b,
+                  skel_say_kind_and_shape(b->shape).text);
+    skel_check_same_team(a, b);
 }
 
 void skel_check_same_team(const skel_data *a, const skel_data *b) {
@@ -31,8 +39,7 @@ void skel_check_same_team(const skel_data *a, const skel_data *b) {
 
 void skel_check_array(const skel_data *data, const char *role) {
     if (data->shape.dims != 1)
-        skel_fail("%s must be an array, not a %s of %s", role,
-                  data->shape.dims == 2 ? "matrix" : "cube", skel_say_shape(data->shape).text);
+        skel_fail("%s must be an array, not %s", role, skel_say_kind_and_shape(data->shape).text);
 }
 
 void skel_check_element_type(const skel_type *type) {
@@ -54,10 +61,11 @@ void skel_check_room(const void *place, size_t capacity, int64_t count, size_t s
         skel_fail("%s has room for %zu values, but %ld are needed", what, capacity / size, count);
 }
 
-void skel_check_type(const skel_data *data, const skel_type *type, const char *what) {
+void skel_check_type(const skel_data *data, const char *role, const skel_type *type,
+                     const char *what) {
     if (!skel_same_type(&data->type, type))
-        skel_fail("types differ: the container holds %s, but %s is %s",
-                  skel_say_type(&data->type).text, what, skel_say_type(type).text);
+        skel_fail("types differ: %s holds %s, but %s is %s", role, skel_say_type(&data->type).text,
+                  what, skel_say_type(type).text);
 }
 
 void skel_check_buffer_type(const skel_data *data, skel_buffer facts) {
@@ -65,5 +73,5 @@ void skel_check_buffer_type(const skel_data *data, skel_buffer facts) {
         facts.item = skel_kinds[facts.element_kind].type;
     else if (facts.item_is_array && facts.item.size % data->type.size == 0)
         facts.item.size = data->type.size;
-    if (facts.item.size) skel_check_type(data, &facts.item, "the buffer");
+    if (facts.item.size) skel_check_type(data, "the container", &facts.item, "the buffer");
 }

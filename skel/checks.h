@@ -30,9 +30,14 @@ void skel_check_container(const skel_data *data, const char *role, skel_access a
     skel_check_container(data, "the container", access)
 
 /* The container must have the shape and team of `model`. */
-void skel_check_alike(const skel_data *model, const skel_data *data);
+void skel_check_alike(const skel_data *a, const char *role_of_a, const skel_data *b,
+                      const char *role_of_b);
 
 void skel_check_same_team(const skel_data *a, const skel_data *b);
+
+/* Such as "a matrix of 3x4". */
+skel_phrase skel_say_kind_and_shape(skel_shape shape);
+
 void skel_check_array(const skel_data *data, const char *role);
 void skel_check_element_type(const skel_type *type);
 
@@ -44,7 +49,8 @@ void skel_check_room(const void *place, size_t capacity, int64_t count, size_t s
                      const char *what);
 
 /* The container's elements must be of `type`, which is that of `what`. */
-void skel_check_type(const skel_data *data, const skel_type *type, const char *what);
+void skel_check_type(const skel_data *data, const char *role, const skel_type *type,
+                     const char *what);
 
 /* Likewise for the items of a buffer, as far as their type is known. */
 void skel_check_buffer_type(const skel_data *data, skel_buffer facts);

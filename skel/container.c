@@ -66,8 +66,8 @@ void skel_copy_at(const skel_site *site, skel_data *to, skel_data *from) {
     skel_enter(site);
     skel_check_container(to, "the destination", SKEL_OVERWRITE | SKEL_IN_ANY_LAYOUT);
     skel_check_container(from, "the source", SKEL_READ | SKEL_IN_ANY_LAYOUT);
-    skel_check_alike(to, from);
-    skel_check_type(to, &from->type, "the source");
+    skel_check_alike(to, "the target", from, "the source");
+    skel_check_type(to, "the target", &from->type, "the source");
     if (to == from) return;
     skel_data_align_in((skel_data *[]){to, from}, 2, true);
     skel_parts parts;
@@ -102,7 +102,7 @@ static int64_t flat_index_of(const skel_data *data, skel_position position) {
 void *skel_get_at(const skel_site *site, skel_data *data, skel_type type, skel_position position,
                   void *element) {
     SKEL_ENTER_WITH(site, data, SKEL_READ | SKEL_IN_ANY_LAYOUT);
-    skel_check_type(data, &type, "the type asked for");
+    skel_check_type(data, "the container", &type, "the type asked for");
     skel_data_get(data, flat_index_of(data, position), element);
     return element;
 }
@@ -119,7 +119,7 @@ void skel_set_at(const skel_site *site, skel_data *data, skel_position position,
 void *skel_view_at(const skel_site *site, skel_data *data, skel_type type, bool writes) {
     const skel_access access = (writes ? SKEL_MODIFY : SKEL_READ) | SKEL_LOCALLY;
     SKEL_ENTER_WITH(site, data, access);
-    skel_check_type(data, &type, "the type asked for");
+    skel_check_type(data, "the container", &type, "the type asked for");
     data->views++;
     data->view_writes = writes;
     data->view_is_on_gpus = false;

@@ -142,7 +142,7 @@ void skel_fold_program_finish(skel_fold_program *fold, const skel_fn *fn, skel_o
     else if (widens)
         skel_program_set_function(program, &fold->widening, folded);
     else
-        skel_check_type(program->model, type, "the result");
+        skel_check_type(program->model, "the input", type, "the result");
     skel_program_check_pointwise(program);
     if (widens && fn->form != SKEL_FN_NONE)
         skel_stage_describe(program, &program->stages[program->stage_count++], &fold->widening);

@@ -48,9 +48,11 @@ static void check_function(expansion *e, skel_data *counts, const skel_fn *fn) {
     skel_stage_describe(program, stage, fn);
     program->stage_count = 1;
     if (stage->input_count > 0 || stage->has_flat_index || stage->is_single)
-        skel_fail("%s has an argument that an expansion cannot give: in, around, index(i), random, "
-                  "row_out or work; use index(i, j) and of_row",
-                  stage->name);
+        skel_fail("%s has %s argument, which an expansion cannot give; use index(i, j) and of_row",
+                  stage->name,
+                  stage->input_count ? "an in or around"
+                  : stage->is_single ? "a row_out or work"
+                                     : "an index(i) or random");
     for (int k = 0; fn->form == SKEL_FN_POINTER && k < e->output_count; k++)
         stage->output[stage->output_count++] = &e->outputs[k]->type;
     skel_check_results(stage, e->outputs, e->output_count);

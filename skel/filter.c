@@ -90,12 +90,13 @@ int64_t skel_filter_at(const skel_site *site, bool gives_indices, skel_outputs o
     if (gives_indices && selection.count > 1)
         skel_fail("the indices go to one output, not %d", selection.count);
     if (gives_indices)
-        skel_check_type(selection.outputs[0], &skel_kinds[SKEL_INT64].type, "an index");
+        skel_check_type(selection.outputs[0], "the output", &skel_kinds[SKEL_INT64].type,
+                        "an index");
     for (int k = 0; k < selection.count && !gives_indices; k++) {
         if (!inputs[k])
             skel_fail("there are %d outputs, but input %d is missing", selection.count, k + 1);
         skel_check_container(inputs[k], "an input", SKEL_READ);
-        skel_check_type(selection.outputs[k], &inputs[k]->type, "its input");
+        skel_check_type(selection.outputs[k], "an output", &inputs[k]->type, "its input");
         selection.sources[k] = inputs[k];
     }
     const int used =

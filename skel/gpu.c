@@ -46,7 +46,7 @@ void *skel_gpu_view_at(const skel_site *site, skel_data *data, skel_type type, i
     skel_check_container(data, "the container", 0);
     if (!data->view_is_on_gpus || data->view_writes != writes)
         skel_check_container(data, "the container", access);
-    skel_check_type(data, &type, "the type asked for");
+    skel_check_type(data, "the container", &type, "the type asked for");
     data->views++;
     data->view_writes = writes;
     data->view_is_on_gpus = true;

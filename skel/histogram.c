@@ -18,7 +18,7 @@ static void count_job(void *context, skel_device *device, const skel_map_job *jo
 int64_t skel_histogram_at(const skel_site *site, skel_data *counts, const skel_mapping *call) {
     skel_enter(site);
     skel_check_container(counts, "the container of counts", SKEL_OVERWRITE);
-    skel_check_type(counts, &skel_kinds[SKEL_INT64].type, "a count");
+    skel_check_type(counts, "the container of counts", &skel_kinds[SKEL_INT64].type, "a count");
     skel_program program;
     skel_program_begin(&program);
     skel_program_add_inputs(&program, SKEL_INPUT_LIST(call));

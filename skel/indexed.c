@@ -4,6 +4,7 @@
 #include "skel/checks.h"
 #include "skel/deal.h"
 #include "skel/plan.h"
+#include <stdlib.h>
 
 /* The rank's rows of a container, in memory that no output of the call shares. */
 static skel_loan lend_to_read(skel_data *data, skel_device *device, const skel_data *written) {
@@ -47,10 +48,28 @@ static void take_by_routes(skel_data *out, skel_data *source, skel_routes *route
     skel_memory_hand_back(&fetched);
 }
 
+/* A copy of the source that is hardly longer than a rank's indices costs less than routes. */
+static bool is_dense(const skel_data *indices, const skel_data *source) {
+    enum { CELLS_PER_INDEX = 4 };
+    return skel_cell_count(source) <=
+           CELLS_PER_INDEX * (skel_cell_count(indices) / source->team->ranks);
+}
+
+static void take_from_copy(skel_data *out, skel_data *source, skel_data *indices) {
+    const skel_range all = {0, source->shape.rows};
+    skel_range *wanted = skel_allocate((size_t)source->team->ranks, sizeof *wanted);
+    skel_repeat(wanted, &all, sizeof all, source->team->ranks);
+    skel_data copy = skel_temp_excerpt(source, all);
+    skel_data_fetch(&copy, source, wanted, 0);
+    take_here(out, &copy, indices, &(skel_memory){0});
+    skel_temp_discard(&copy);
+    free(wanted);
+}
+
 static void prepare_take(skel_data *out, const skel_data *source, skel_data *indices) {
     skel_check_container(out, "the output", SKEL_OVERWRITE);
-    skel_check_alike(out, indices);
-    skel_check_type(out, &source->type, "the source");
+    skel_check_alike(out, "the output", indices, "the container of indices");
+    skel_check_type(out, "the output", &source->type, "the source");
     skel_data_align((skel_data *[]){out, indices}, 2);
 }
 
@@ -61,6 +80,10 @@ void skel_take_at(const skel_site *site, skel_data *out, skel_data *source, skel
     prepare_take(out, source, indices);
     if (out->team->ranks == 1) {
         take_here(out, source, indices, &(skel_memory){0});
+        return;
+    }
+    if (is_dense(indices, source)) {
+        take_from_copy(out, source, indices);
         return;
     }
     skel_routes routes = skel_routes_new(source, indices);
@@ -138,8 +161,8 @@ void skel_put_at(const skel_site *site, skel_data *target, skel_data *indices, s
     skel_check_container(target, "the target", SKEL_MODIFY);
     skel_check_container(values, "the container of values", SKEL_READ);
     skel_check_indices(indices, target);
-    skel_check_alike(indices, values);
-    skel_check_type(target, &values->type, "a value");
+    skel_check_alike(indices, "the container of indices", values, "the container of values");
+    skel_check_type(target, "the target", &values->type, "a value");
     skel_data_align((skel_data *[]){indices, values}, 2);
     if (target->team->ranks == 1)
         put_here(target, indices, values);

@@ -49,12 +49,12 @@ int64_t skel_fold_by_key_at(const skel_site *site, skel_data *out_keys, skel_dat
     skel_enter(site);
     skel_check_container(keys, "the keys", SKEL_READ);
     skel_check_container(values, "the values", SKEL_READ);
-    skel_check_alike(keys, values);
+    skel_check_alike(keys, "the array of keys", values, "the container of values");
     check_keys(keys);
     skel_data *outputs[SKEL_MAX_FIELDS];
     skel_check_container(out_values, "the output for the values", SKEL_OVERWRITE);
     skel_list_resized(skel_several_outputs(skel_fields(out_keys, out_values)), keys->team, outputs);
-    skel_check_type(out_keys, &keys->type, "a key");
+    skel_check_type(out_keys, "the output for the keys", &keys->type, "a key");
     skel_fold_program fold;
     skel_fold_program_set(&fold, (skel_data * [SKEL_MAX_FIELDS + 1]){values}, &(skel_fn){0}, op,
                           &out_values->type);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static void check_partitions(const skel_data *out, const skel_data *in, int64_t count) {
-    skel_check_alike(out, in);
+    skel_check_alike(out, "the output", in, "the input");
     SKEL_NOTE(number, "count", count);
     if (count < 1 || in->shape.rows % count)
         skel_fail("%ld %s do not make %ld equal partitions", in->shape.rows,

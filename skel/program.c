@@ -15,11 +15,13 @@ void skel_program_begin(skel_program *program) {
     memset(program, 0, offsetof(skel_program, stages));
 }
 
-static void admit(skel_program *program, skel_data *data) {
-    if (program->model)
-        skel_check_alike(program->model, data);
-    else
-        program->model = data;
+static void admit(skel_program *program, skel_data *data, const char *role) {
+    if (program->model) {
+        skel_check_alike(program->model, program->model_role, data, role);
+        return;
+    }
+    program->model = data;
+    program->model_role = role;
 }
 
 static int count_up_to_last(skel_data *const list[SKEL_MAX_FIELDS]) {
@@ -42,7 +44,8 @@ static int list_outputs(skel_outputs outputs, skel_data *list[SKEL_MAX_FIELDS]) 
 
 void skel_program_set_outputs(skel_program *program, skel_outputs outputs) {
     program->output_count = list_outputs(outputs, program->outputs);
-    for (int k = 0; k < program->output_count; k++) admit(program, program->outputs[k]);
+    for (int k = 0; k < program->output_count; k++)
+        admit(program, program->outputs[k], output_roles[k]);
 }
 
 int skel_list_resized(skel_outputs outputs, const skel_team *team,
@@ -64,7 +67,7 @@ void skel_program_add_inputs(skel_program *program, skel_data *const inputs[SKEL
     if (inputs[SKEL_MAX_FIELDS]) skel_fail("a call may have %d inputs at most", SKEL_MAX_FIELDS);
     for (int k = 0, count = count_up_to_last(inputs); k < count; k++) {
         skel_check_container(inputs[k], input_roles[k], SKEL_READ | SKEL_IN_ANY_LAYOUT);
-        admit(program, inputs[k]);
+        admit(program, inputs[k], input_roles[k]);
         program->sources[program->source_count++] = inputs[k];
     }
     if (!program->model) skel_fail("an input container is needed, but none (or NULL) is given");
@@ -85,7 +88,7 @@ static void check_goes_with_cells(const skel_program *program, const skel_stage 
         skel_fail("%s has an of_col argument, which an expansion cannot give", stage->name);
     if (data->shape.dims != dims || data->shape.rows != (per_col ? shape.cols : shape.rows))
         skel_fail("shapes differ: the argument %s of %s is %s, but must be %s with %ld %s",
-                  arg->name, stage->name, skel_say_shape(data->shape).text,
+                  arg->name, stage->name, skel_say_kind_and_shape(data->shape).text,
                   dims == 1 ? "an array" : "a matrix", per_col ? shape.cols : shape.rows,
                   dims == 1 ? "elements" : "rows");
     for (int other = 0; other < stage->whole_count && dims == 2; other++)
@@ -108,7 +111,7 @@ static void check_whole(const skel_program *program, const skel_stage *stage, in
         const skel_phrase role = skel_say("the argument %s of %s", arg->name, stage->name);
         skel_check_container(data, role.text,
                              arg->role == SKEL_ARG_ROW_OUT ? SKEL_MODIFY : SKEL_READ);
-        skel_check_type(data, &arg->type, role.text);
+        skel_check_type(data, "the container", &arg->type, role.text);
     }
     if (data->team != program->model->team)
         skel_fail("the argument %s of %s belongs to a different team", arg->name, stage->name);
@@ -346,17 +349,22 @@ void skel_program_check_pointwise(const skel_program *program) {
     if (program->stage_count &&
         (skel_reads_neighbours(program->stages->radius) || program->stages->is_taps))
         skel_fail(
-            "%s reads neighbours, which the call cannot; store its result with skel_stencil first",
+            "%s reads neighbours, which the call cannot; use skel_stencil or skel_stencil_fold",
             program->stages->name);
 }
 
 static void check_sweepable(const skel_stage *stage) {
-    bool is_named = false;
-    for (int k = 0; k < stage->whole_count; k++) is_named |= stage->fn->whole[k]->naming != NULL;
-    if (stage->uses_rows || stage->uses_cols || stage->is_single || is_named)
-        skel_fail("%s has an of_row, of_col, row, row_out, work or skel_named argument, which a "
-                  "stencil, chain or iteration cannot give",
-                  stage->name);
+    const skel_arg *culprit = stage->work;
+    for (int k = stage->whole_count - 1; k >= 0; k--)
+        if (stage->whole[k]->role != SKEL_ARG_WHOLE || stage->fn->whole[k]->naming)
+            culprit = stage->whole[k];
+    if (!culprit) return;
+    static const char *const kinds[] = {
+        [SKEL_ARG_WORK] = "work",     [SKEL_ARG_WHOLE] = "skel_named",
+        [SKEL_ARG_OF_COL] = "of_col", [SKEL_ARG_OF_ROW] = "of_row",
+        [SKEL_ARG_ROW_IN] = "row",    [SKEL_ARG_ROW_OUT] = "row_out"};
+    skel_fail("%s has the %s argument %s, which a stencil, chain or iteration cannot give",
+              stage->name, kinds[culprit->role], culprit->name);
 }
 
 void skel_program_check_sweepable(const skel_program *program) {

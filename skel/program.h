@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
     skel_data *model; /* has the shape and team of all containers */
+    const char *model_role;
     int output_count, source_count;
     int state_count; /* the first sources of an iteration are its outputs */
     skel_data *outputs[SKEL_MAX_FIELDS], *sources[SKEL_MAX_SOURCES];

@@ -127,6 +127,11 @@ skel_fn skel_differs(skel_kind kind, skel_range compared) {
 
 int64_t skel_first_outside(skel_data *data, double limit) {
     static skel_fn (*const tests[SKEL_KIND_COUNT])(double) = {FOR_REALS(INDEX_IF_OUTSIDE)};
+    const skel_kind kind = data->type.kind;
+    skel_number least, most; /* quicker to find than a place */
+    skel_fold_as(&least, kind, skel_min, &(skel_mapping){.input0 = data});
+    skel_fold_as(&most, kind, skel_max, &(skel_mapping){.input0 = data});
+    if (skel_as_double(kind, &least) >= 0 && skel_as_double(kind, &most) < limit) return -1;
     int64_t first;
     skel_fold_as(&first, SKEL_INT64, skel_min,
                  &(skel_mapping){tests[data->type.kind](limit), .input0 = data});

@@ -9,7 +9,7 @@ static inline void skel_check_move(const skel_data *out, const skel_data *in) {
     skel_check_container(out, "the output", SKEL_OVERWRITE);
     skel_check_container(in, "the input", SKEL_READ);
     skel_check_same_team(out, in);
-    skel_check_type(out, &in->type, "the input");
+    skel_check_type(out, "the output", &in->type, "the input");
 }
 
 /* Local. The output, which must have `shape`; or if it is also read, `temp`, which is made for it.

@@ -59,7 +59,7 @@ void skel_rotate_at(const skel_site *site, bool rows, skel_data *out, skel_data 
     skel_check_move(out, in);
     SKEL_NOTE(number, "amount", amount);
     if (!rows || in->shape.dims != 1) check_matrix(in);
-    skel_check_alike(out, in);
+    skel_check_alike(out, "the output", in, "the input");
     if (skel_cell_count(in) == 0) return;
     const bool is_within_rows = rows && in->shape.dims == 2;
     if (is_within_rows) skel_data_align((skel_data *[]){out, in}, 2);
@@ -139,7 +139,7 @@ void skel_rotate_each_at(const skel_site *site, bool rows, skel_data *out, skel_
     skel_enter(site);
     skel_check_move(out, in);
     check_matrix(in);
-    skel_check_alike(out, in);
+    skel_check_alike(out, "the output", in, "the input");
     skel_check_container(amounts, "the array of amounts", SKEL_READ);
     skel_check_array(amounts, "the amounts");
     skel_check_index_type(&amounts->type, "the amounts");

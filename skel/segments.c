@@ -206,8 +206,8 @@ void skel_fold_segments_at(const skel_site *site, skel_data *out, skel_op op, sk
     skel_check_container(out, "the output", SKEL_OVERWRITE);
     skel_check_container(ends, "the array of ends", SKEL_READ);
     skel_check_array(ends, "the ends");
-    skel_check_alike(out, ends);
-    skel_check_type(ends, &skel_kinds[SKEL_INT64].type, "an end");
+    skel_check_alike(out, "the output", ends, "the array of ends");
+    skel_check_type(ends, "the array of ends", &skel_kinds[SKEL_INT64].type, "an end");
     skel_fold_program fold;
     skel_fold_program_set(&fold, SKEL_INPUT_LIST(call), &call->fn, op, &out->type);
     skel_check_array(fold.program.model, "the input");

@@ -210,6 +210,7 @@ int skel_list_sorted(skel_data *const inputs[SKEL_MAX_FIELDS + 1],
     skel_program program;
     skel_program_begin(&program);
     skel_program_add_inputs(&program, inputs);
+    skel_check_array(program.model, "the keys");
     return skel_list_resized(skel_several_outputs(inputs), program.model->team, arrays);
 }
 

@@ -34,7 +34,8 @@ void skel_splat_image_begin(skel_splat_image *image, skel_data *given, const ske
     skel_stage_describe(program, stage, &brush->fn);
     if (stage->input_count != 2) skel_fail("%s must take one in(E, record)", stage->name);
     image->record_bytes = stage->input[1].type->size;
-    skel_check_type(given, stage->output[0], skel_say("a cell of %s", stage->name).text);
+    skel_check_type(given, "the image", stage->output[0],
+                    skel_say("a cell of %s", stage->name).text);
     for (int k = 0; k < stage->whole_count; k++)
         if (brush->fn.whole[k]->naming) skel_fail("a brush cannot have a skel_named argument");
 }

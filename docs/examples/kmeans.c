@@ -9,7 +9,6 @@
 
 SKEL_CODE(typedef struct { float x, y; } point;)
 SKEL_MEMBERS(point, x, y)
-SKEL_CODE(typedef struct { double x, y, count; } tally;)
 
 // Point i lies near corner i % CLUSTERS of (0, 0), (6, 0), (0, 6), (6, 6), ...
 SKEL_FN(float, sample, (index(i), random(r), out(float, y)), {
@@ -30,17 +29,17 @@ SKEL_FN(int32_t, nearest, (in(float, x), in(float, y), whole(point, centres)), {
     return best;
 })
 
-SKEL_FN(tally, member, (in(int32_t, label), in(float, x), in(float, y), param(int32_t, k)), {
-    return label == k ? (tally){x, y, 1} : (tally){0, 0, 0};
-})
-SKEL_OP(tally, add, (a, b), ((tally){0, 0, 0}), {
-    return (tally){a.x + b.x, a.y + b.y, a.count + b.count};
+SKEL_FN(point, join, (in(float, x), in(float, y)), { return (point){x, y}; })
+SKEL_OP(point, add, (a, b), ((point){0, 0}), { return (point){a.x + b.x, a.y + b.y}; })
+SKEL_FN(point, mean, (in(point, old), in(point, sum), in(int64_t, count)), {
+    return count ? (point){sum.x / (float)count, sum.y / (float)count} : old;
 })
 
 int main(int argc, char **argv) {
     skel_init(&argc, &argv);
     skel_data *x = skel_array(float, POINTS), *y = skel_like(float, x);
     skel_data *labels = skel_like(int32_t, x), *centres = skel_array(point, CLUSTERS);
+    skel_data *sums = skel_like(point, centres), *counts = skel_like(int64_t, centres);
     skel_map_index(skel_fields(x, y), sample(SEED));
     for (int32_t k = 0; k < CLUSTERS; k++)
         skel_set(centres, k, ((point){skel_get(float, x, k), skel_get(float, y, k)}));
@@ -49,12 +48,9 @@ int main(int argc, char **argv) {
     for (bool moved = true; moved && steps < MOST_STEPS; steps++) {
         const uint64_t before = skel_checksum(centres);
         skel_map(labels, nearest(centres), x, y);
-        for (int32_t k = 0; k < CLUSTERS; k++) {
-            tally sum;
-            skel_map_fold(&sum, add, member(k), labels, x, y);
-            if (sum.count == 0) continue;
-            skel_set(centres, k, ((point){(float)(sum.x / sum.count), (float)(sum.y / sum.count)}));
-        }
+        skel_map_fold_bins(sums, add, labels, join(), x, y);
+        skel_histogram(counts, labels);
+        skel_map(centres, mean(), centres, sums, counts);
         moved = skel_checksum(centres) != before;
     }
     skel_printf("%d steps\n", steps);

@@ -31,14 +31,12 @@ SKEL_FN(double, energy, (around(double, now, 1), in(double, before)), {
 int main(int argc, char **argv) {
     skel_init(&argc, &argv);
     skel_data *now = skel_matrix(double, SIDE, SIDE), *before = skel_like(double, now);
-    skel_data *density = skel_like(double, now);
     skel_map_index(now, bump(SIDE / 2.0, SIDE / 8.0));
     skel_copy(before, now);
     for (int report = 0; report < REPORTS; report++) {
         if (report > 0) skel_iterate(skel_fields(now, before), advance(), STEPS);
         double total;
-        skel_stencil(density, energy(), now, before);
-        skel_fold(&total, skel_sum, density);
+        skel_stencil_fold(&total, skel_sum, energy(), now, before);
         skel_printf("step %3d: centre %9.6f, energy %.12f\n", report * STEPS,
                     skel_get(double, now, SIDE / 2, SIDE / 2), total);
     }

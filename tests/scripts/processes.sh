@@ -3,7 +3,7 @@
 # shellcheck source=tests/scripts/outside.sh
 source "$(dirname "$0")/outside.sh"
 
-fatal "alone 3" shapes_differ "$place: skel_zip: shapes differ, 512x512 and 512x256$"
+fatal "alone 3" shapes_differ "$place: skel_zip: shapes differ: the output is a matrix of 512x512, but .* is a matrix of 512x256$"
 fatal "alone 3" one_rank_errs "$place: skel_view_read: .*double"
 fatal "alone 3" one_rank_objects "objection 42"
 fatal "alone 2" out_of_memory "$place: skel_matrix: .*memory"

@@ -1,6 +1,7 @@
 /* Folds of segments and of runs of equal keys. */
 #include "tests/support/folding.h"
 #include "tests/support/mix.h"
+#include "tests/support/refusal.h"
 #include "tests/support/square.h"
 
 /* Cuts `count` elements into short segments, long ones that straddle ranks, or a mixture. */
@@ -44,6 +45,35 @@ static void check_segments(skel_shape shape) {
     expect_match(out);
     expect_match(ends);
     expect_match(x);
+}
+
+PROPERTY(bins_are_folded_in_the_order_of_their_elements, 40) {
+    const folding way = random_folding();
+    const int counts[] = {1, 3, 40, 700}, count = RANDOM_ITEM(counts);
+    const twin *const x = random_twin(way.input, any_array());
+    const twin *const bins = twin_between(random_index_kind(), x->shape, 0, count - 1);
+    twin *const out = random_twin(way.result, ARRAY(count));
+    skel_fold_bins(out->data, way.op, bins->data, x->data);
+    double *const members = scratch(double, x->count);
+    for (int bin = 0; bin < count; bin++) {
+        int64_t found = 0;
+        for (int64_t k = 0; k < x->count; k++)
+            if (bins->cells[k] == bin) members[found++] = x->cells[k];
+        out->cells[bin] = fold_or(way.identity, members, found, way.join);
+    }
+    expect_match(out);
+    expect_match(bins);
+    expect_match(x);
+}
+
+SKEL_FN(int32_t, plus_index, (in(int64_t, x), index(i)), { return (int32_t)(x + i); })
+
+TEST(bins_of_a_function_may_replace_the_input) {
+    skel_data *const x = container(int64_t, ARRAY(5));
+    upload_elements(int64_t, x, ((const int64_t[]){3, 0, 3, 1, 0}));
+    skel_map_fold_bins(x, skel_sum, x, plus_index(), x);
+    expect_elements(int64_t, x, ((const int64_t[]){1 + 4, 4, 0, 3 + 5, 0}));
+    expect_refused(skel_fold_bins(x, skel_sum, x, x), "position 0 is 5", "5 elements");
 }
 
 PROPERTY(each_is_folded_as_if_alone, 130) { check_segments(any_array()); }

@@ -8,6 +8,31 @@ PROPERTY(one_function, 400) {
     check_stencil(call);
 }
 
+SKEL_FN(float, slope, (around(float, u, 1)),
+        { return skel_at(u, 0, 1) - 0.7f * skel_at(u, -1, 0); })
+SKEL_FN(int8_t, is_rising, (in(float, x)), { return x > 0; })
+
+PROPERTY(fold_of_a_stencil, 25) {
+    const twin *const u =
+        random_twin(SKEL_FLOAT, MATRIX(random_between(1, 70), random_between(1, 70)));
+    double *const slopes = scratch(double, u->count);
+    int64_t rising = 0;
+    for (int64_t i = 0, k = 0; i < u->rows; i++)
+        for (int64_t j = 0; j < u->cols; j++, k++) {
+            slopes[k] = (float)u->cells[i * u->cols + (j + 1) % u->cols] -
+                        0.7f * (float)u->cells[(i + u->rows - 1) % u->rows * u->cols + j];
+            rising += slopes[k] > 0;
+        }
+    if (one_in(3)) skel_distribute(u->data, SKEL_IN_BLOCKS);
+    float sum;
+    int64_t count;
+    skel_stencil_fold(&sum, skel_sum, slope(), u->data, .border = SKEL_WRAP);
+    skel_stencil_fold(&count, skel_sum, skel_chain(slope(), is_rising()), u->data,
+                      .border = SKEL_WRAP);
+    expect_equal(sum, fold_tree(slopes, u->rows, u->cols, add_floats));
+    expect_equal(count, rising);
+}
+
 PROPERTY(taps, 150) {
     program *const call = new_program();
     add_stage(call, random_taps_stage(call->dims));

@@ -86,3 +86,16 @@ PROPERTY(follows_any_series_of_partial_changes, 50) {
     expect_current_everywhere(table);
     expect_match(table);
 }
+
+TEST(one_changed_element_does_not_send_the_rest) {
+    enum { LENGTH = 1 << 18 };
+    const twin *const table = random_twin(SKEL_UINT8, ARRAY(LENGTH));
+    expect_current_everywhere(table);
+    skel_set(table->data, 5, table->cells[5] = table->cells[5] == 0);
+    skel_map(table->data, bump(2 * LENGTH), table->data);
+    const skel_communication before = skel_communicated();
+    expect_current_everywhere(table);
+    const skel_communication after = skel_communicated();
+    expect(after.message_bytes + after.collective_bytes <
+           before.message_bytes + before.collective_bytes + LENGTH / 16);
+}

@@ -69,6 +69,14 @@ typedef struct {
 #define skel_fold_by_key(out_keys, out_values, op, keys, values)                                   \
     skel_fold_by_key_at(SKEL_SITE("skel_fold_by_key"), out_keys, out_values, op, keys, values)
 
+/* skel_fold_bins(output, operator, bins, input): output[b] is the skel_fold of the elements, in
+   their order, where the array `bins`, of int32_t or int64_t, is b. No bin may be outside the
+   output. */
+#define skel_fold_bins(out, op, bins, input)                                                       \
+    SKEL_BINS("skel_fold_bins", out, op, bins, SKEL_NO_FN, input)
+#define skel_map_fold_bins(out, op, bins, ...)                                                     \
+    SKEL_BINS("skel_map_fold_bins", out, op, bins, __VA_ARGS__)
+
 /* skel_histogram(counts, bins): counts[b], an int64_t, becomes the number of elements of `bins`, an
    int32_t or int64_t, that are b. Returns how many are outside `counts`. */
 #define skel_histogram(counts, bins) SKEL_HISTOGRAM("skel_histogram", counts, SKEL_NO_FN, bins)
@@ -107,6 +115,8 @@ typedef struct {
     skel_filter_at(SKEL_SITE(call), gives_indices, SKEL_OUTPUTS(out), SKEL_MAPPING(__VA_ARGS__))
 #define SKEL_SEGMENTS(call, out, op, ends, ...)                                                    \
     skel_fold_segments_at(SKEL_SITE(call), out, op, ends, SKEL_MAPPING(__VA_ARGS__))
+#define SKEL_BINS(call, out, op, bins, ...)                                                        \
+    skel_fold_bins_at(SKEL_SITE(call), out, op, bins, SKEL_MAPPING(__VA_ARGS__))
 #define SKEL_HISTOGRAM(call, counts, ...)                                                          \
     skel_histogram_at(SKEL_SITE(call), counts, SKEL_MAPPING(__VA_ARGS__))
 
@@ -123,6 +133,8 @@ SKEL_API void skel_fold_segments_at(const skel_site *site, skel_data *out, skel_
 SKEL_API int64_t skel_fold_by_key_at(const skel_site *site, skel_data *out_keys,
                                      skel_data *out_values, skel_op op, skel_data *keys,
                                      skel_data *values);
+SKEL_API void skel_fold_bins_at(const skel_site *site, skel_data *out, skel_op op, skel_data *bins,
+                                const skel_mapping *call);
 SKEL_API int64_t skel_histogram_at(const skel_site *site, skel_data *counts,
                                    const skel_mapping *call);
 SKEL_API void skel_take_at(const skel_site *site, skel_data *out, skel_data *source,

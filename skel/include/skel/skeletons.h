@@ -34,6 +34,12 @@
 #define skel_stencil(out, ...) SKEL_STENCIL("skel_stencil", out, __VA_ARGS__)
 #define skel_map_stencil(out, ...) SKEL_STENCIL("skel_map_stencil", out, __VA_ARGS__)
 
+/* skel_stencil_fold(&result, operator, function(...), inputs..., options...) folds what
+   skel_stencil would give. */
+#define skel_stencil_fold(result, op, ...)                                                         \
+    skel_stencil_fold_at(SKEL_SITE("skel_stencil_fold"), result, SKEL_TYPE_OF(*(result)), op,      \
+                         &(const skel_sweep){.fn = __VA_ARGS__})
+
 /* skel_iterate(state, function(...), steps, inputs..., options...) replaces the state by
    function(state, inputs), `steps` times, and returns a skel_progress. The result always equals
    that many single sweeps. The options are the members of skel_iteration. The plus makes a
@@ -131,6 +137,8 @@ SKEL_API void skel_fold_at(const skel_site *site, void *result, skel_type type, 
                            const skel_mapping *call);
 SKEL_API int64_t skel_find_extreme_at(const skel_site *site, skel_op op, skel_data *input);
 SKEL_API void skel_stencil_at(const skel_site *site, skel_outputs outputs, const skel_sweep *call);
+SKEL_API void skel_stencil_fold_at(const skel_site *site, void *result, skel_type type, skel_op op,
+                                   const skel_sweep *call);
 SKEL_API skel_progress skel_iterate_at(const skel_site *site, skel_outputs state, const skel_fn *fn,
                                        const skel_iteration *call);
 
