@@ -10,6 +10,7 @@ TEST_PROGRAMS  := $(TEST_MAINS:tests/programs/%.c=$(BUILD)/tests/%)
 
 $(BUILD)/obj/tests/support/ranks_mpi.o $(BUILD)/obj/tests/programs/host_mpi.o: \
     OBJECT_FLAGS = $(MPI_CFLAGS)
+$(BUILD)/obj/tests/suites/%.o: OBJECT_FLAGS = $(if $(SANITIZE),-DTEST_SANITIZED)
 $(BUILD)/obj/tests/support/harness.o: OBJECT_FLAGS = $(call package_cflags,check)
 lint/tests/support/harness.c: TIDY_EXTRA = $(call package_cflags,check)
 

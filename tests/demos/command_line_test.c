@@ -8,7 +8,14 @@
 /* So many steps that only a refusal before the computation ends within the time limit. */
 #define ENDLESS "--steps 1000000000000"
 
-static const char *const DEMOS[] = {"jacobi", "life", "blur", "laser"};
+static const char *const DEMOS[] = {"jacobi --steps 3",
+                                    "life --steps 3",
+                                    "blur",
+                                    "laser --steps 3",
+                                    "canny",
+                                    "seeding --generate 500",
+                                    "rsim --synthetic 100 --steps 5",
+                                    "splotch --particles 500 xres=16"};
 
 START_TEST(help_lists_the_options) {
     const outcome result = run(1, "%s --help", DEMOS[_i]);
@@ -17,9 +24,7 @@ START_TEST(help_lists_the_options) {
 }
 
 START_TEST(reports_have_the_common_members) {
-    const outcome result = run_json(
-        1, "%s",
-        (const char *[]){"jacobi --steps 3", "life --steps 3", "blur", "laser --steps 3"}[_i]);
+    const outcome result = run_json(1, "%s", DEMOS[_i]);
     ck_assert(number(&result, "seconds") > 0 && number(&result, "rate") > 0);
     ck_assert(number(&result, "threads") >= 1);
     const json_value checksum = member(&result, "checksum"), backend = member(&result, "backend");

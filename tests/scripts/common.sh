@@ -55,7 +55,7 @@ use_simulator() {
 build_program() {
     local compiler
     read -ra compiler <<<"$CC ${SANITIZE:+-fsanitize=$SANITIZE}"
-    "${compiler[@]}" -O1 -w -I"$root/skel/include" "$1.c" "$BUILD"/libskel.so.* -lm \
+    "${compiler[@]}" -O1 -ffp-contract=off -w -I"$root/skel/include" "$1.c" "$BUILD"/libskel.so.* -lm \
         -Wl,-rpath,"$BUILD" -o "$1"
 }
 

@@ -4,7 +4,6 @@
 source "$(dirname "$0")/common.sh"
 cd "$work" || exit
 export SKEL_QUIET=1
-CC+=" -ffp-contract=off" # as in skel.pc
 
 # shown_for NAME: the first text block after the tutorial's link to that program.
 shown_for() {

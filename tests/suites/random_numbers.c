@@ -51,7 +51,11 @@ PROPERTY(draws_depend_on_seed_step_and_wrapped_index_alone, 80) {
     expect_match(u);
 }
 
+#ifdef TEST_SANITIZED
+enum { SAMPLES = 1 << 14 };
+#else
 enum { SAMPLES = 1 << 20 };
+#endif
 
 typedef double statistic(skel_random r, skel_random next_cell, skel_random next_step,
                          skel_random next_seed);
