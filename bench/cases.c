@@ -6,21 +6,11 @@
 
 /* Cases with a memory target come first, before OpenCV can have kept any memory. */
 static const bench_case cases[] = {
-    {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2},
+    {"jacobi",           &jacobi_workload,          MATRIX(8192, 8192),   STEPS(200, 25), .target = 4, .target_grids = 2.2, .against = {{"halide", 2, .steps = 48}}},
     {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2},
 
     {"laser",            &laser_vector_workload,    MATRIX(4096, 4096),   STEPS(121, 121), .target = 1.5, .target_grids = 3},
     {"laser-direct",     &laser_direct_workload,    MATRIX(4096, 4096),   STEPS(121, 50), .target = 15},
-
-    {"life-packed",      &life_packed_workload,     MATRIX(16384, 16384), STEPS(200, 20), .target = 10},
-    {"life-bytes",       &life_bytes_workload,      MATRIX(16384, 16384), STEPS(64, 20),  .target = 2.5},
-    {"life-packed-odd",  &life_packed_workload,     MATRIX(16384, 16363), STEPS(200, 20)},
-    {"life-packed-rule", &highlife_packed_workload, MATRIX(16384, 16384), STEPS(100, 20)},
-
-    {"blur-5",           &blur_workload,            MATRIX(4000, 6000),   .radius = 5,  .target = 2},
-    {"blur-10",          &blur_workload,            MATRIX(4000, 6000),   .radius = 10, .target = 2},
-    {"blur-direct-5",    &blur_direct_workload,     MATRIX(4000, 6000),   .radius = 5},
-    {"blur-direct-10",   &blur_direct_workload,     MATRIX(4000, 6000),   .radius = 10},
 
     {"map",              &map_workload,             ARRAY(1 << 26),       LEVEL},
     {"map-in-place",     &map_in_place_workload,    ARRAY(1 << 26),       LEVEL},

@@ -30,8 +30,8 @@ float baseline_pointer_fold(const slab *x, float (*join)(float, float), float id
 void baseline_pointer_stencil(const slab *out, const slab *u,
                               float (*function)(const float *cell, int64_t pitch));
 
-/* cv::GaussianBlur with replicated borders. The radius is the slabs' halo_rows. Defined only with
-   BENCH_OPENCV. */
+/* cv::GaussianBlur of floats or bytes, with replicated borders. The radius is the slabs' halo_rows.
+   Defined only with BENCH_OPENCV. */
 void baseline_opencv_blur(const slab *out, const slab *image, double sigma);
 
 #endif

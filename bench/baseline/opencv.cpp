@@ -8,8 +8,8 @@ extern "C" {
 #include <opencv2/imgproc.hpp>
 
 static cv::Mat view(const slab *grid, int first_row, int rows) {
-    return {rows, static_cast<int>(grid->layout.cols), CV_32F, slab_row(grid, first_row),
-            static_cast<size_t>(grid->pitch) * sizeof(float)};
+    return {rows, static_cast<int>(grid->layout.cols), grid->layout.cell_size == 1 ? CV_8U : CV_32F,
+            slab_row(grid, first_row), static_cast<size_t>(grid->pitch) * grid->layout.cell_size};
 }
 
 void baseline_opencv_blur(const slab *out, const slab *image, double sigma) {

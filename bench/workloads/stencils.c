@@ -49,7 +49,7 @@ const workload pointer_sweep_workload = {
     .agree = same_out};
 
 /* The demo's borders. Exchanges overwrite the halo rows that lie between ranks. */
-static void set_plate_borders(const slab *plate) {
+void set_plate_borders(const slab *plate) {
     const int64_t rows = plate->layout.rows, cols = plate->layout.cols;
     float *const above = slab_row(plate, -1), *const below = slab_row(plate, rows);
     for (int64_t j = 0; j < cols; j++) {
@@ -70,8 +70,13 @@ static void mirror_plate(trial *t) {
 }
 
 static void jacobi_baseline(trial *t) { iterate_baseline(t, baseline_jacobi); }
-const workload jacobi_workload = {GIGACELLS,      create_x,        mirror_plate,
-                                  jacobi_libskel, jacobi_baseline, .agree = same_x};
+const workload jacobi_workload = {GIGACELLS,
+                                  create_x,
+                                  mirror_plate,
+                                  jacobi_libskel,
+                                  jacobi_baseline,
+                                  same_x,
+                                  .peers = {&halide_jacobi}};
 
 static void residual_libskel(trial *t) {
     const double never_reached = DBL_MIN;

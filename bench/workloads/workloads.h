@@ -16,6 +16,15 @@ extern const workload life_bytes_workload, life_packed_workload, highlife_packed
 
 extern const workload laser_direct_workload, laser_vector_workload;
 
-extern const workload blur_workload, blur_direct_workload;
+extern const workload blur_workload, blur_bytes_workload, blur_direct_workload;
+
+/* Peers that have a file of their own. */
+extern const peer halide_jacobi, halide_life, bgolly;
+#define NO_HALIDE "built without Halide (libhalide14-0-dev)"
+
+/* What they share with those workloads. */
+void set_plate_borders(const slab *plate);
+skel_data *life_cells_of(const trial *t); /* a new matrix of bytes, from either form */
+bool same_life(trial *t);
 
 #endif
