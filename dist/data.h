@@ -22,7 +22,8 @@ typedef struct {
 
 struct skel_data {
     bool alive;
-    bool is_streamed; /* it has no shares because they would not fit */
+    bool is_streamed;  /* it has no shares because they would not fit */
+    bool uses_replica; /* or else the rows serve as a `whole`, as they are all here and will stay */
     skel_team *team;
     skel_type type;
     skel_shape shape;
@@ -36,7 +37,6 @@ struct skel_data {
 
     skel_memory replica; /* all rows, for use as a `whole` argument */
     int64_t replica_changes;
-    bool uses_replica; /* or else the rows themselves serve, as they are all here and will stay */
 
     skel_gpu_copy *copies; /* one per GPU, once any is needed */
 

@@ -214,11 +214,11 @@ static void fit_pointer(const skel_program *program, skel_stage *stage, int carr
                         const skel_type *folded) {
     const skel_pointer_spec *spec = &stage->fn->pointer;
     const skel_shape shape = program->model->shape;
-    const int per_axis[] = {spec->row_radius, spec->col_radius, spec->layer_radius};
+    const int per_axis[] = {shape.dims == 1 ? spec->col_radius : spec->row_radius, spec->col_radius,
+                            spec->layer_radius};
     int64_t radius[SKEL_BRICK_AXES] = {0};
-    for (int axis = 0; axis < shape.dims; axis++) /* an array is one row */
-        radius[skel_grid_axis(shape, axis)] =
-            skel_greater(spec->radius, per_axis[axis + (shape.dims == 1)]);
+    for (int axis = 0; axis < shape.dims && axis < SKEL_BRICK_AXES; axis++)
+        radius[skel_grid_axis(shape, axis)] = skel_greater(spec->radius, per_axis[axis]);
     if (carried + program->source_count - claimed > SKEL_MAX_FIELDS)
         skel_fail("a function may have %d inputs at most", SKEL_MAX_FIELDS);
     for (int k = 0; k < carried; k++) skel_stage_add_input(stage, stage[-1].output[k], "", radius);

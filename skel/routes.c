@@ -49,8 +49,8 @@ static int64_t list_wanted(skel_routes *routes, skel_range own, skel_data *indic
 }
 
 /* Sends each rank its stretch of `outgoing`, and gets each one's stretch of `incoming`. */
-static void swap_stretches(const skel_team *team, char *outgoing, const int64_t *out_starts,
-                           char *incoming, const int64_t *in_starts, size_t size) {
+static void swap_stretches(const skel_team *team, void *outgoing, const int64_t *out_starts,
+                           void *incoming, const int64_t *in_starts, size_t size) {
     skel_message *messages = skel_allocate(2 * (size_t)team->ranks, sizeof *messages);
     int count = 0;
     for (int rank = 0; rank < team->ranks; rank++)
@@ -58,7 +58,7 @@ static void swap_stretches(const skel_team *team, char *outgoing, const int64_t 
             const int64_t *start = (sends ? out_starts : in_starts) + rank;
             if (start[1] > start[0])
                 messages[count++] = (skel_message){
-                    rank, sends, (sends ? outgoing : incoming) + (size_t)start[0] * size,
+                    rank, sends, (char *)(sends ? outgoing : incoming) + (size_t)start[0] * size,
                     (size_t)(start[1] - start[0]) * size};
         }
     skel_team_exchange(team, messages, count);
@@ -86,8 +86,8 @@ skel_routes skel_routes_new(const skel_data *source, skel_data *indices) {
     for (size_t rank = 0; rank < ranks; rank++)
         routes.served_to[rank + 1] += routes.served_to[rank];
     routes.served = skel_allocate((size_t)routes.served_to[ranks], sizeof *routes.served);
-    swap_stretches(team, (char *)routes.wanted, routes.wanted_of, (char *)routes.served,
-                   routes.served_to, sizeof(int64_t));
+    swap_stretches(team, routes.wanted, routes.wanted_of, routes.served, routes.served_to,
+                   sizeof(int64_t));
     for (int64_t k = 0; k < routes.served_to[ranks]; k++) routes.served[k] -= own.begin;
     return routes;
 }

@@ -171,7 +171,7 @@ static void sample_sort(skel_data *const *arrays, int count, skel_order order, i
         skel_memory_borrow(NULL, (size_t)skel_length(arrays[0]->local) * sizeof(int32_t), 1);
     skel_deal deal = deal_by_key(arrays[0], order, hands_per_rank, (int32_t *)hands.bytes);
     skel_split split = skel_split_by_shares(team, deal.received);
-    skel_data dealt[SKEL_MAX_FIELDS], *list[SKEL_MAX_FIELDS];
+    skel_data dealt[SKEL_MAX_FIELDS], *list[SKEL_MAX_FIELDS] = {dealt};
     for (int k = 0; k < count; k++) {
         dealt[k] = skel_temp_array(team, arrays[k]->type, &split);
         list[k] = &dealt[k];
