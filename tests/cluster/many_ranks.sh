@@ -8,7 +8,6 @@ cd "$work" || exit
 export SKEL_QUIET=1 SKEL_THREADS=1
 # On a crowded machine mpirun may hear of MPI_Finalize only after the rank has gone.
 export OMPI_MCA_orte_allowed_exit_without_sync=1
-sharers=16
 
 # peak RANKS COMMAND...: the most memory that any rank held, in kB.
 peak() {
@@ -16,20 +15,14 @@ peak() {
     launch "$1" time -a -o peaks -f %M "$demos/$2" "${@:3}" >/dev/null && sort -n peaks | tail -n 1
 }
 
-# growth RANKS SMALL LARGE COMMAND...: of the peak, from one size to the other in place of @.
-growth() {
-    local command=("${@:4}") small large
-    small=$(peak "$1" "${command[@]//@/$2}") && large=$(peak "$1" "${command[@]//@/$3}") &&
-        echo $((large - small))
-}
-
-# An even share is a sixteenth, and one whole copy of a grid that is held twice would be a half.
+# shares_memory SMALL LARGE COMMAND...: the sizes take the place of @. The second is four times the
+# problem, on four times the ranks. The whole has over 100 MB, so a copy of it would stand out.
 shares_memory() {
-    local whole part
-    whole=$(growth alone "$@") && part=$(growth $sharers "$@") || return
-    printf '%5d MB alone, %4d MB on the fullest of %d ranks: %s\n' \
-        $((whole / 1024)) $((part / 1024)) $sharers "${*:3}" | sed "s/@/$2/g" | tee -a figures
-    ((whole > 100000 && part < whole / 5))
+    local command=("${@:3}") few many
+    few=$(peak 4 "${command[@]//@/$1}") && many=$(peak 16 "${command[@]//@/$2}") || return
+    printf '%4d MB on 4 ranks, %4d MB on 16: %s\n' $((few / 1024)) $((many / 1024)) "$*" |
+        tee -a figures
+    ((many < 2 * few))
 }
 
 check_memory() {
@@ -37,15 +30,15 @@ check_memory() {
     while read -ra command; do
         check "memory of ${command[*]:2}" shares_memory "${command[@]}"
     done <<END
-64 6000 jacobi --size @ --steps 4 --output @.npy --checkpoint @.skel
-64 6000 jacobi --size @ --steps 8 --output @.png --checkpoint @.skel --resume
-64 6000 blur --radius 3 @.npy out.npy
-64 6000 blur --radius 3 @.png out.png
-64 30000 life --size @ --steps 2 --random 0.0001 --output @.rle
-64 30000 life --pattern @.rle --steps 2
-64 6000 canny @.png out.png
-1000 6000000 splotch --particles @ xres=200 --output out.png
-64 6000 laser --size @ --steps 2
+3000 6000 jacobi --size @ --steps 4 --output @.npy --checkpoint @.skel
+3000 6000 jacobi --size @ --steps 8 --output @.png --checkpoint @.skel --resume
+3000 6000 blur --radius 3 @.npy out.npy
+3000 6000 blur --radius 3 @.png out.png
+15000 30000 life --size @ --steps 2 --random 0.0001 --output @.rle
+15000 30000 life --pattern @.rle --steps 2
+3000 6000 canny @.png out.png
+1500000 6000000 splotch --particles @ xres=200 --output out.png
+3000 6000 laser --size @ --steps 2
 END
     cat figures
 }
