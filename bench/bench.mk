@@ -1,8 +1,7 @@
-# `make bench` runs all cores as threads of one rank, and then as ranks of one thread each.
-# CASES=jacobi,'life*' picks cases, BENCH_RANKS the runs, and BENCH_OPTIONS=--quick only checks.
+# docs/benchmarks.md explains `make bench` and its settings, which bench/run reads.
 
-BENCH_RANKS   ?= $(sort 1 $(shell nproc))
 BENCH_OPTIONS ?=
+BENCH_FOLDER  ?= $(BUILD)/bench
 CASES         ?=
 
 # Without the two assumptions about floats, clang leaves a minimum or maximum to scalar code.
@@ -26,22 +25,29 @@ include $(wildcard bench/workloads/*.mk)
 BENCH_PROGRAM := $(BUILD)/bench/bench
 BENCH_SOURCES := $(wildcard bench/*.c bench/baseline/*.c bench/workloads/*.c)
 BENCH_OBJECTS := $(BENCH_SOURCES:%.c=$(BUILD)/obj/%.o)
-HARNESS_OBJECTS := $(patsubst %,$(BUILD)/obj/bench/%.o,calls main measure process report)
+HARNESS_OBJECTS := $(patsubst %,$(BUILD)/obj/bench/%.o,\
+                       calls catalogue main measure options process report results row side)
 OPENCV_OBJECT := $(BUILD)/obj/bench/baseline/opencv.o
 BENCH_CFLAGS   = $(MPI_CFLAGS) $(OPENCV_CFLAGS) \
     -DBENCH_PROGRAM_FLAGS='"$(strip $(PROGRAM_FLAGS) $(SANITIZERS) $(CFLAGS))"' \
     -DBENCH_BASELINE_FLAGS='"$(strip $(BASELINE_FLAGS))"'
 
-.PHONY: bench bench-programs
+BENCH_DEMOS := $(BUILD)/bench/whole-demos
+BENCH_PAGE  := $(BUILD)/bench/page
+bench_objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard $(1:%=bench/%.c)))
 
-# Open MPI would bind a single rank to one core.
-bench: bench-programs ## time libskel against hand-written loops; CASES=jacobi,dot picks cases
-	@for ranks in $(BENCH_RANKS); do \
-	    env $$([ $$ranks = 1 ] && echo OMPI_MCA_hwloc_base_binding_policy=none) \
-	    $(MPIRUN) -np $$ranks $(BENCH_PROGRAM) --csv $(BUILD)/bench $(BENCH_OPTIONS) \
-	        $(if $(CASES),'$(CASES)') || exit; done
+.PHONY: bench bench-full bench-programs test-bench
 
-bench-programs: $(if $(filter 1,$(MPI)),$(BENCH_PROGRAM)) ## build the benchmark without running it
+bench bench-full: bench-programs demos
+	@MPIRUN='$(MPIRUN)' bench/run '$(BUILD)' '$(BENCH_FOLDER)' $(if $(filter %-full,$@),--full) \
+	    $(BENCH_OPTIONS) $(if $(CASES),'$(CASES)')
+bench: ## time libskel against loops and peers, and write a report; CASES='life*,dot' picks cases
+bench-full: ## the same with more sizes and longer timings
+
+test-bench: bench-programs demos ## check the benchmark and its report on a few small cases
+	@$(TEST_ENVIRONMENT) tests/scripts/bench.sh
+
+bench-programs: $(if $(filter 1,$(MPI)),$(BENCH_PROGRAM) $(BENCH_DEMOS) $(BENCH_PAGE)) ## build the benchmark without running it
 	$(if $(filter 1,$(MPI)),,$(error the benchmark's baselines call MPI: it needs MPI=1))
 
 # Like $(CONFIGURATION), for what only the benchmark depends on.
@@ -70,6 +76,15 @@ $(BENCH_PROGRAM): $(BENCH_OBJECTS) $(if $(OPENCV),$(OPENCV_OBJECT)) $(BENCH_PART
 	$(LINK) $^ $(if $(OPENCV),$(OPENCV_LIBS)) -Wl,--as-needed $(BENCH_LIBS) \
 	    $(call package_libs,$(DEMO_PACKAGES)) $(PRIVATE_LIBS) -o $@
 
+$(BENCH_DEMOS): $(call bench_objects,programs/* options process report row) \
+                $(BUILD)/obj/demos/splotch/web.o
+$(BENCH_PAGE): $(call bench_objects,page/* row)
+$(BENCH_DEMOS) $(BENCH_PAGE): $(DEMO_COMMON) $(STATIC_LIBRARY)
+	$(LINK) $(filter %.o,$^) $(filter %.a,$^) -Wl,--as-needed $(if $(filter %/page,$@),-lcsv) \
+	    $(call package_libs,$(DEMO_PACKAGES)) $(PRIVATE_LIBS) -o $@
+
+$(BUILD)/obj/bench/page/plot.o: OBJECT_FLAGS = $(call package_cflags,cairo)
+lint/bench/page/plot.c: TIDY_EXTRA = $(call package_cflags,cairo)
 $(addprefix lint/,$(BENCH_SOURCES)): TIDY_EXTRA = $(BENCH_CFLAGS)
 lint/bench/baseline/opencv.cpp: TIDY_FLAGS = -std=c++17 -fopenmp
 lint/bench/baseline/opencv.cpp: TIDY_EXTRA = $(OPENCV_CFLAGS)

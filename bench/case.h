@@ -18,8 +18,10 @@ typedef struct {
 
 /* The data of a running case. The harness frees all of it. */
 typedef struct {
+    const struct bench_case *spec;
     skel_shape shape;
     int radius;
+    double x;      /* its place in a sweep, which `create` may replace by a measured one */
     int64_t steps; /* for the next run of a workload that iterates */
     struct {
         skel_data *x, *y, *z, *out;
@@ -66,6 +68,8 @@ typedef struct {
     bool (*agree)(trial *); /* in this rank's part of the results */
     const char *missing;    /* or why the workload cannot run in this build */
     const peer *peers[MAX_PEERS];
+    void (*destroy)(trial *); /* optional: frees what `create` made beside the trial's containers */
+    double bytes_per_cell;    /* least traffic of a step; 0 for one pass over each container */
 } workload;
 
 typedef struct {
@@ -74,7 +78,20 @@ typedef struct {
     int64_t steps; /* of its timed runs; 0 for as many as libskel's */
 } peer_target;
 
+/* A case's place in a sweep. The report draws a plot for each subject and sweep, and in it a line
+   for each variant. */
 typedef struct {
+    const char *subject, *sweep, *variant;
+    double x;
+} sweep_point;
+
+typedef struct {
+    const char *name, *value;
+} setting;
+
+enum { MAX_SETTINGS = 3 };
+
+typedef struct bench_case {
     const char *name;
     const workload *workload;
     skel_shape shape;
@@ -87,10 +104,14 @@ typedef struct {
     /* Of a timed run, if the workload iterates. Results are compared after `baseline_steps`. */
     int64_t steps, baseline_steps;
 
-    /* SKEL_GPU_MEMORY, SKEL_GPU_TILE_ROWS and SKEL_GPU_TILE_COLS; NULL for the default. */
-    const char *gpu_memory, *gpu_tile_rows, *gpu_tile_cols;
+    setting settings[MAX_SETTINGS]; /* of the library, while the case runs */
+    sweep_point point;              /* zero for a case that is in no sweep */
 
-    int radius;
+    /* Where the workload calls through a pointer: the same with SKEL_FN, which runs as a peer. */
+    const workload *macro;
+
+    int radius, scene;  /* each workload gives these their meaning */
+    bool one_rival;     /* only the baseline runs, or else the first peer that can */
     bool one_rank;      /* the baseline cannot run on several */
     bool call_overhead; /* runs on one rank only, and is shown in calls per second */
 } bench_case;

@@ -1,10 +1,9 @@
 /* The CPU benchmark's machine: MPI ranks of OpenMP threads. */
 #include "machine.h"
 
-#include "baseline/baseline.h"
+#include "ceilings.h"
 #include "process.h"
 
-#include <math.h>
 #include <mpi.h>
 #include <omp.h>
 #include <stdio.h>
@@ -38,11 +37,9 @@ void free_slabs(rival_data *data) {
 
 measurement run_case(const bench_case *spec, effort how) { return measure(spec, how); }
 
-label machine_name(void) {
-    label name;
-    snprintf(name.text, sizeof name.text, "%dx%d", skel_ranks(), skel_threads());
-    return name;
-}
+const char *machine_backend(void) { return "omp"; }
+
+label machine_name(void) { return say("%dx%d", skel_ranks(), skel_threads()); }
 
 /* The CPUs that each thread of rank 0 may use, and then the main thread of each other rank. */
 static void print_pinning(void) {
@@ -61,33 +58,12 @@ static void print_pinning(void) {
     skel_printf("\n");
 }
 
-/* The best of a few passes, counting the bytes that the program reads and writes. */
-static void print_bandwidth(int64_t floats) {
-    const slab_layout layout = {
-        .rows = floats / skel_ranks(), .cols = 1, .cell_size = sizeof(float)};
-    slab from = slab_new(layout), to = slab_new(layout);
-    double read_seconds = INFINITY, copy_seconds = INFINITY;
-    for (int pass = 0; pass < 5; pass++) {
-        const double start = skel_time();
-        baseline_map(&to, &from);
-        const double copied = skel_time();
-        baseline_sum(&from);
-        read_seconds = fmin(read_seconds, skel_time() - copied);
-        copy_seconds = fmin(copy_seconds, copied - start);
-    }
-    const double gigabytes = 1e-9 * (double)floats * sizeof(float);
-    skel_printf("bandwidth  %.1f GB/s reading, %.1f GB/s reading and writing\n",
-                gigabytes / read_seconds, 2 * gigabytes / copy_seconds);
-    slab_free(&from);
-    slab_free(&to);
-}
-
-bool prepare_machine(bool quick) {
+const char *prepare_machine(bool quick) {
     skel_printf("cpu        %s\n", read_field("/proc/cpuinfo", "model name").text);
     skel_printf("baselines  the same flags, then %s\n", BENCH_BASELINE_FLAGS);
     skel_printf("layout     %d rank(s) x %d thread(s), back end %s\n", skel_ranks(), skel_threads(),
                 skel_backend());
     print_pinning();
-    print_bandwidth(quick ? 1 << 20 : 1 << 26);
-    return true;
+    measure_ceilings(quick);
+    return NULL;
 }

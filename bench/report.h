@@ -1,19 +1,20 @@
-/* The results, as a table on standard output and as CSV. Rank 0 writes both. */
+/* Rows, as a table on standard output and as CSV. All calls are collective, and rank 0 writes. */
 #ifndef BENCH_REPORT_H
 #define BENCH_REPORT_H
 
-#include "measure.h"
-
-#include <stdio.h>
+#include "row.h"
 
 typedef struct {
     FILE *csv;
     int met, missed, wrong;
 } report;
 
-/* All collective. With a `csv_folder`, which may be NULL, the file in it has the machine's name. */
-report report_begin(const char *csv_folder);
-void report_case(report *r, const bench_case *spec, const measurement *result);
+/* With a `folder`, which may be NULL, also writes FOLDER/STEM.csv. */
+report report_begin(const char *folder, const char *stem);
+
+/* A row without a verdict gets one from its ratio and target. A note explains a miss. */
+void report_add(report *r, row line);
+
 void report_end(report *r);
 
 #endif

@@ -9,6 +9,11 @@
 void baseline_scan_floats(const slab *out, const slab *x);
 void baseline_scan_integers(const slab *out, const slab *x); /* int32_t */
 void baseline_filter(slab *out, const slab *x);              /* keeps what is positive */
+void baseline_where(slab *out, const slab *x);               /* gives those indices, as int64_t */
+
+/* Sums each run of equal int32_t keys that begins in `part`. The inputs have those of all ranks. */
+void baseline_sum_runs(slab *out, const slab *out_keys, const slab *all_keys, const slab *all_x,
+                       const slab *part);
 
 /* Element i yields x[i] + j for each j below the int32_t counts[i]. */
 void baseline_expand(slab *out, const slab *counts, const slab *x);

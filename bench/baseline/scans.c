@@ -13,6 +13,9 @@ typedef struct {
     const int32_t *counts;
     float (*join)(float, float);
     bool (*keeps)(float);
+    const int32_t *keys;
+    int32_t *to_keys;
+    int64_t first, total; /* the global index of this rank's first element; the elements of all */
 } operands;
 
 /* Sums are passed as doubles, which hold every float and every count. */
@@ -158,6 +161,22 @@ void baseline_filter(slab *out, const slab *x) {
     compact(out, (operands){.to = out->cells, .from = x->cells}, x, count_positive, copy_positive);
 }
 
+static double list_positive(operands o, int64_t begin, int64_t end, double before) {
+    const float *const from = o.from;
+    int64_t *const to = o.to, next = (int64_t)before;
+    while (end > begin && !is_positive(from[end - 1])) end--;
+    for (int64_t i = begin; i < end; i++) {
+        to[next] = o.first + i;
+        next += is_positive(from[i]);
+    }
+    return (double)next;
+}
+
+void baseline_where(slab *out, const slab *x) {
+    compact(out, (operands){out->cells, x->cells, .first = slab_first_index(x)}, x, count_positive,
+            list_positive);
+}
+
 static double count_through_pointer(operands o, int64_t begin, int64_t end) {
     return count_kept(o, begin, end, o.keeps);
 }
@@ -187,4 +206,33 @@ static double write_outputs(operands o, int64_t begin, int64_t end, double befor
 void baseline_expand(slab *out, const slab *counts, const slab *x) {
     compact(out, (operands){out->cells, x->cells, .counts = counts->cells}, x, count_outputs,
             write_outputs);
+}
+
+static double count_runs(operands o, int64_t begin, int64_t end) {
+    const bool has_first = o.first + begin == 0 && end > begin;
+    int count = has_first;
+    for (int64_t i = o.first + begin + has_first; i < o.first + end; i++)
+        count += o.keys[i] != o.keys[i - 1];
+    return count;
+}
+
+static double write_runs(operands o, int64_t begin, int64_t end, double before) {
+    const float *const from = o.from;
+    float *const to = o.to;
+    int64_t next = (int64_t)before, i = o.first + begin;
+    while (i > 0 && i < o.total && o.keys[i] == o.keys[i - 1]) i++;
+    while (i < o.first + end) {
+        const int32_t key = o.to_keys[next] = o.keys[i];
+        float sum = 0;
+        for (; i < o.total && o.keys[i] == key; i++) sum += from[i];
+        to[next++] = sum;
+    }
+    return (double)next;
+}
+
+void baseline_sum_runs(slab *out, const slab *out_keys, const slab *all_keys, const slab *all_x,
+                       const slab *part) {
+    const operands o = {out->cells,      all_x->cells,           .keys = all_keys->cells,
+                        out_keys->cells, slab_first_index(part), slab_cells(all_x)};
+    compact(out, o, part, count_runs, write_runs);
 }

@@ -8,10 +8,13 @@
 
 /* The Muesli paper's comparison: one blur, by its radius, the memory that it reads and the tile. */
 #define IN_MEMORY(r, memory)                                                                       \
-    {"fixed-" #r "-" #memory, &gpu_blur_fixed_workload, IMAGE, .radius = r, .gpu_memory = #memory}
+    {"fixed-" #r "-" #memory, &gpu_blur_fixed_workload, IMAGE, .radius = r,                       \
+     .settings = {{"SKEL_GPU_MEMORY", #memory}}, .point = {"gpu-fixed", "radius", #memory, r}}
 #define IN_TILES(r, memory, rows, cols)                                                            \
     {"taps-" #r "-" #memory "-" #rows "x" #cols, &gpu_blur_direct_workload, IMAGE, .radius = r,    \
-     .gpu_memory = #memory, .gpu_tile_rows = #rows, .gpu_tile_cols = #cols}
+     .settings = {{"SKEL_GPU_MEMORY", #memory}, {"SKEL_GPU_TILE_ROWS", #rows},                     \
+                  {"SKEL_GPU_TILE_COLS", #cols}},                                                  \
+     .point = {"gpu-taps-" #memory, "radius", #rows "x" #cols, r}}
 #define TAPS_SWEEP(r)                                                                              \
     IN_TILES(r, global, 8, 32), IN_TILES(r, global, 16, 64), IN_TILES(r, global, 64, 128),         \
     IN_TILES(r, shared, 8, 32), IN_TILES(r, shared, 16, 64), IN_TILES(r, shared, 32, 32),          \

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 static bool has_baselines;
+static double bandwidth;
 
 void machine_begin(int *argc, char ***argv) {
     skel_configure("SKEL_BACKEND", "omp");
@@ -18,6 +19,10 @@ void machine_begin(int *argc, char ***argv) {
 void machine_end(void) { skel_finalize(); }
 
 label machine_name(void) { return (label){"gpu"}; }
+const char *machine_backend(void) { return "cuda"; }
+void add_sweeps(bool full SKEL_UNUSED) {}
+void report_machine(report *r SKEL_UNUSED) {}
+double ceiling_for(double bytes SKEL_UNUSED, bool is_fused SKEL_UNUSED) { return bandwidth; }
 double sum_over_ranks(double value) { return value; }
 void free_slabs(rival_data *data SKEL_UNUSED) {}
 void free_gpu_job(trial *t) { free_job(t->on_gpu); }
@@ -26,17 +31,12 @@ void free_gpu_job(trial *t) { free_job(t->on_gpu); }
 static skel_gpu_info open_one_gpu(void) {
     skel_configure("SKEL_BACKEND", "cuda");
     const skel_gpu_info gpu = skel_gpu_describe(0);
-    label index;
-    snprintf(index.text, sizeof index.text, "%d", gpu.index);
-    skel_configure("SKEL_DEVICES", index.text);
+    skel_configure("SKEL_DEVICES", say("%d", gpu.index).text);
     return gpu;
 }
 
-bool prepare_machine(bool quick) {
-    if (skel_list_gpus(NULL, 0) == 0) {
-        skel_printf("the GPU benchmark is skipped: %s\n", skel_last_error());
-        return false;
-    }
+const char *prepare_machine(bool quick) {
+    if (skel_list_gpus(NULL, 0) == 0) return skel_last_error();
     const skel_gpu_info gpu = open_one_gpu();
     skel_printf("gpu        %d: %s, sm_%d, %.0f GiB\n", gpu.index, gpu.name, gpu.architecture,
                 (double)gpu.memory_bytes / (1 << 30));
@@ -45,40 +45,31 @@ bool prepare_machine(bool quick) {
     if (obstacle) {
         skel_printf("baselines  cannot run: %s\n", obstacle);
         skel_printf("           results are checked against the CPU back end, and not timed\n");
-        return true;
+        return NULL;
     }
     skel_printf("baselines  nvcc %s; the fastest of %d variants\n", BENCH_NVCC_FLAGS, GPU_VARIANTS);
+    bandwidth = copy_rate(quick ? 1 << 20 : 1 << 28);
     skel_printf("bandwidth  %.0f GB/s reading and writing, in a device-to-device copy\n",
-                copy_rate(quick ? 1 << 20 : 1 << 28));
+                bandwidth);
     skel_printf("targets    for an H100\n");
-    return true;
+    return NULL;
 }
 
-typedef struct {
-    uint64_t checksum;
-    double number;
-} outcome;
-
-static outcome outcome_on(const char *backend, const bench_case *spec) {
+static uint64_t outcome_on(const char *backend, const bench_case *spec) {
     skel_configure("SKEL_BACKEND", backend);
     trial t = new_trial(spec);
     t.steps = spec->steps;
     spec->workload->run_libskel(&t);
-    const outcome result = {skel_checksum(t.libskel.out ? t.libskel.out : t.libskel.x),
-                            t.libskel.number};
+    const uint64_t result = outcome_of(&t);
     free_trial(&t);
     return result;
 }
 
 static measurement check_against_cpu(const bench_case *spec) {
-    const outcome cpu = outcome_on("omp", spec), gpu = outcome_on("cuda", spec);
-    return (measurement){.agreed = cpu.checksum == gpu.checksum && cpu.number == gpu.number};
+    return (measurement){.agreed = outcome_on("omp", spec) == outcome_on("cuda", spec)};
 }
 
 measurement run_case(const bench_case *spec, effort how) {
-    skel_configure("SKEL_GPU_MEMORY", spec->gpu_memory);
-    skel_configure("SKEL_GPU_TILE_ROWS", spec->gpu_tile_rows);
-    skel_configure("SKEL_GPU_TILE_COLS", spec->gpu_tile_cols);
     if (!has_baselines) return check_against_cpu(spec);
     measurement result = measure(spec, how);
     if (spec->target_share > 0) result.copy_rate = copy_rate(cells_of(spec->shape));

@@ -60,6 +60,29 @@ static void segments_baseline(trial *t) {
 static const workload short_segments = SEGMENTS(create_short_segments);
 static const workload long_segments = SEGMENTS(create_long_segments);
 
+SKEL_FN(int32_t, starts_run, (random(r)), { return skel_random_bits(r, 0) % 8 == 0; })
+
+static void create_runs(trial *t) {
+    create_whole_floats(t);
+    t->libskel.y = skel_like(int32_t, t->libskel.x);
+    t->libskel.z = skel_like(int32_t, t->libskel.x);
+    skel_map(t->libskel.y, starts_run(2));
+    skel_scan(t->libskel.y, skel_sum, t->libskel.y);
+}
+static void mirror_runs(trial *t) {
+    mirror_segments(t);
+    t->baseline.state[0] = slab_room_for(t->libskel.y);
+}
+static void runs_libskel(trial *t) {
+    skel_fold_by_key(t->libskel.z, t->libskel.out, skel_sum, t->libskel.y, t->libskel.x);
+}
+static void runs_baseline(trial *t) {
+    const slab *const keys = &t->baseline.state[0];
+    baseline_sum_runs(&t->baseline.out, keys, &t->baseline.y, &t->baseline.x, keys);
+}
+static const workload runs = {GIGACELLS,    create_runs,   mirror_runs,
+                              runs_libskel, runs_baseline, .agree = same_out_sequence};
+
 static void create_bins(trial *t, int32_t bins) {
     t->libskel.x = new_integers(t->shape.rows, 0, bins - 1, 1);
     t->libskel.out = skel_array(int64_t, bins);
@@ -77,16 +100,23 @@ static void bins_baseline(trial *t) { baseline_histogram(&t->baseline.out, &t->b
 static const workload few_bins = HISTOGRAM(create_few_bins),
                       many_bins = HISTOGRAM(create_many_bins);
 
-/* A permutation of the indices, whose count is a power of two, divided by `repeats`. */
-SKEL_FN(int32_t, shuffled, (index(i), param(uint32_t, count), param(uint32_t, repeats)), {
-    const uint32_t once = (uint32_t)i * 2654435761u % count;
-    return (int32_t)((once ^ once >> 9) * 2246822519u % count / repeats);
-})
+/* A permutation of the indices, divided by `repeats`. One of a power of two is applied until the
+   result is in range. */
+SKEL_FN(int32_t, shuffled,
+        (index(i), param(uint32_t, count), param(uint32_t, mask), param(uint32_t, repeats)), {
+            uint32_t place = (uint32_t)i;
+            do {
+                const uint32_t once = place * 2654435761u & mask;
+                place = (once ^ once >> 9) * 2246822519u & mask;
+            } while (place >= count);
+            return (int32_t)(place / repeats);
+        })
 
 static void create_shuffle(trial *t, uint32_t repeats) {
     create_x_out(t);
     t->libskel.y = skel_like(int32_t, t->libskel.x);
-    skel_map(t->libskel.y, shuffled((uint32_t)t->shape.rows, repeats));
+    const uint32_t count = (uint32_t)t->shape.rows;
+    skel_map(t->libskel.y, shuffled(count, UINT32_MAX >> __builtin_clz((count - 1) | 1), repeats));
 }
 static void create_indices(trial *t) { create_shuffle(t, 1); }
 static void mirror_indices(trial *t) {
@@ -100,6 +130,17 @@ static void take_baseline(trial *t) {
 }
 static const workload take = {GIGACELLS,    create_indices, mirror_indices,
                               take_libskel, take_baseline,  .agree = same_out};
+
+static skel_plan *plan;
+
+static void create_plan(trial *t) {
+    create_indices(t);
+    plan = skel_plan_take(t->libskel.x, t->libskel.y);
+}
+static void free_plan(trial *t SKEL_UNUSED) { skel_plan_free(plan); }
+static void planned_libskel(trial *t) { skel_take_planned(t->libskel.out, t->libskel.x, plan); }
+static const workload planned = {GIGACELLS,     create_plan, mirror_indices,      planned_libskel,
+                                 take_baseline, same_out,    .destroy = free_plan};
 
 static void put_libskel(trial *t) { skel_put(t->libskel.out, t->libskel.y, t->libskel.x); }
 static void put_baseline(trial *t) {
@@ -136,14 +177,16 @@ static const workload top_k = {MEGAKEYS,      create_scores,  mirror_scores,
 
 /* clang-format off */
 static const bench_case cases[] = {
-    {"expand",         &expand,         .shape = ARRAY(1 << 24)},
-    {"segments-short", &short_segments, .shape = ARRAY(1 << 25)},
-    {"segments-long",  &long_segments,  .shape = ARRAY(1 << 25)},
-    {"histogram",      &few_bins,       .shape = ARRAY(1 << 25)},
-    {"histogram-wide", &many_bins,      .shape = ARRAY(1 << 25)},
-    {"take",           &take,           .shape = ARRAY(1 << 24)},
-    {"put",            &put,            .shape = ARRAY(1 << 24)},
-    {"top-k",          &top_k,          .shape = ARRAY(1 << 22)},
+    {"expand",         &expand,         ARRAY(1 << 23), LEVEL},
+    {"segments-short", &short_segments, ARRAY(1 << 24), LEVEL},
+    {"segments-long",  &long_segments,  ARRAY(1 << 24), LEVEL},
+    {"fold-by-key",    &runs,           ARRAY(1 << 23), LEVEL},
+    {"histogram",      &few_bins,       ARRAY(1 << 24), LEVEL},
+    {"histogram-wide", &many_bins,      ARRAY(1 << 24), LEVEL},
+    {"take",           &take,           ARRAY(1 << 23), LEVEL},
+    {"take-planned",   &planned,        ARRAY(1 << 23), LEVEL},
+    {"put",            &put,            ARRAY(1 << 23), LEVEL},
+    {"top-k",          &top_k,          ARRAY(1 << 21), LEVEL},
 };
 /* clang-format on */
 

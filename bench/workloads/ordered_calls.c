@@ -47,6 +47,8 @@ void filter_libskel(trial *t) {
     t->libskel.number = (double)skel_filter(t->libskel.out, is_positive(), t->libskel.x);
 }
 
+void where_libskel(trial *t) { skel_where(t->libskel.out, is_positive(), t->libskel.x); }
+
 void sort_libskel(trial *t) {
     skel_copy(t->libskel.out, t->libskel.x);
     if (t->libskel.y) skel_copy(t->libskel.z, t->libskel.y);

@@ -20,6 +20,7 @@ void create_pairs(trial *t);
 
 void scan_libskel(trial *t);
 void filter_libskel(trial *t); /* keeps the positive floats, and sets the trial's number */
+void where_libskel(trial *t);  /* gives their indices */
 
 /* A sort is in place, so each run first copies `x` to `out`, and `y` to `z`. Baselines do too. */
 void sort_libskel(trial *t);

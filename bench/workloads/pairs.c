@@ -95,14 +95,12 @@ static const workload cols = {GIGABYTES(4), create_cols,   mirror_cols,
 
 /* clang-format off */
 static const bench_case cases[] = {
-    {"pairs-outer",    &outer, .shape = MATRIX(8192, 8192)},
-    {"pairs-n-body",   &pulls, .shape = MATRIX(16384, 16384)},
-    {"fold-rows",      &rows,  .shape = MATRIX(8192, 8192)},
-    {"fold-rows-long", &rows,  .shape = MATRIX(3, 1 << 24)},
-    {"fold-rows-thin", &rows,  .shape = MATRIX(400000, 37)},
-    {"fold-cols",      &cols,  .shape = MATRIX(8192, 8192)},
-    {"fold-cols-long", &cols,  .shape = MATRIX(3, 1 << 24)},
-    {"fold-cols-thin", &cols,  .shape = MATRIX(400000, 37)},
+    {"pairs-outer",    &outer, MATRIX(4096, 4096),   LEVEL},
+    {"pairs-n-body",   &pulls, MATRIX(16384, 16384), LEVEL},
+    {"fold-rows",      &rows,  MATRIX(4096, 8192),   LEVEL},
+    {"fold-rows-long", &rows,  MATRIX(3, 1 << 23),   LEVEL},
+    {"fold-cols",      &cols,  MATRIX(4096, 8192),   LEVEL},
+    {"fold-cols-long", &cols,  MATRIX(3, 1 << 23),   LEVEL},
 };
 /* clang-format on */
 

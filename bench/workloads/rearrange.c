@@ -173,37 +173,24 @@ static const workload gather = {GIGABYTES(4),   create_x,        mirror_gathered
                                 gather_libskel, gather_baseline, .agree = same_buffers};
 
 /* clang-format off */
-#define SQUARE .shape = MATRIX(8192, 8192), LEVEL
-#define ODD    .shape = MATRIX(5003, 3001), LEVEL
-#define THIN   .shape = MATRIX(400000, 37), LEVEL
-#define SMALL  .shape = MATRIX(300, 500), LEVEL
+#define SQUARE MATRIX(4096, 4096), LEVEL
+#define ODD    MATRIX(5003, 3001), LEVEL
 static const bench_case cases[] = {
-    {"pool-2",               &max_of_2_by_2,  SQUARE},
-    {"pool-2-thin",          &max_of_2_by_2,  THIN},
-    {"pool-3",               &max_of_3_by_3,  SQUARE},
-    {"pool-3-odd",           &max_of_3_by_3,  ODD},
-    {"pool-3-thin",          &max_of_3_by_3,  THIN},
-    {"pool-3-small",         &max_of_3_by_3,  SMALL},
-    {"pool-7-sliding",       &max_of_7_by_7,  ODD},
-    {"pool-mean",            &mean_of_4_by_4, SQUARE},
-    {"transpose",            &transpose,      SQUARE},
-    {"transpose-odd",        &transpose,      ODD},
-    {"transpose-thin",       &transpose,      THIN},
-    {"transpose-small",      &transpose,      SMALL},
-    {"transpose-tall",       &transpose,      .shape = MATRIX(1 << 22, 3), LEVEL},
-    {"transpose-flat",       &transpose,      .shape = MATRIX(3, 1 << 22), LEVEL},
-    {"rotate-rows",          &rows,           SQUARE},
-    {"rotate-rows-thin",     &rows,           THIN},
-    {"rotate-cols",          &cols,           SQUARE},
-    {"rotate-cols-thin",     &cols,           THIN},
-    {"rotate-each-row",      &each_row,       ODD},
-    {"rotate-each-row-thin", &each_row,       THIN},
-    {"rotate-each-col",      &each_col,       ODD, .one_rank = true},
-    {"rotate-each-col-thin", &each_col,       THIN, .one_rank = true},
-    {"partition-permute",    &permute,        SQUARE},
-    {"partition-rows",       &shuffle,        THIN, .one_rank = true},
-    {"partition-broadcast",  &broadcast,      SQUARE},
-    {"all-gather",           &gather,         ODD},
+    {"pool-2",              &max_of_2_by_2,  SQUARE},
+    {"pool-3",              &max_of_3_by_3,  SQUARE},
+    {"pool-7-sliding",      &max_of_7_by_7,  ODD},
+    {"pool-mean",           &mean_of_4_by_4, SQUARE},
+    {"transpose",           &transpose,      SQUARE},
+    {"transpose-tall",      &transpose,      MATRIX(1 << 22, 3), LEVEL},
+    {"transpose-flat",      &transpose,      MATRIX(3, 1 << 22), LEVEL},
+    {"rotate-rows",         &rows,           SQUARE},
+    {"rotate-cols",         &cols,           SQUARE},
+    {"rotate-each-row",     &each_row,       ODD},
+    {"rotate-each-col",     &each_col,       ODD, .one_rank = true},
+    {"partition-permute",   &permute,        SQUARE},
+    {"partition-rows",      &shuffle,        MATRIX(400000, 37), LEVEL, .one_rank = true},
+    {"partition-broadcast", &broadcast,      SQUARE},
+    {"all-gather",          &gather,         ODD},
 };
 /* clang-format on */
 

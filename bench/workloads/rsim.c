@@ -17,10 +17,13 @@ static int32_t baseline_step;
 
 static sampling rays_of(const trial *t) { return (sampling){1, 16, (int32_t)t->shape.cols}; }
 
-static void create_room(const trial *t) {
+static void destroy(trial *t SKEL_UNUSED) {
     if (ours.kernel) light_free(&ours);
     ours.kernel = NULL;
     scene_free(&room);
+}
+
+static void create_room(const trial *t) {
     mesh m = {0};
     mesh_make_room(&m, t->shape.cols);
     room = scene_new(&m, STEP_LENGTH, 0);
@@ -121,9 +124,10 @@ static const workload propagation = {{"Gpair/s", .per_cell = 1e-9},
                                      mirror_light,
                                      run_light,
                                      run_steps,
-                                     .agree = same_light};
+                                     same_light,
+                                     .destroy = destroy,
+                                     .bytes_per_cell = sizeof(skel_half)};
 
-#ifdef BENCH_EMBREE
 static int64_t stride_of(const trial *t) {
     return t->libskel.y ? t->shape.cols / t->shape.rows : 1;
 }
@@ -142,6 +146,7 @@ static void run_sample(trial *t) {
     visibility_of_some(t->libskel.x, t->libskel.y, &room, rays_of(t));
 }
 
+#ifdef BENCH_EMBREE
 static void mirror_embree(trial *t) {
     mirror_room(t);
     baseline_embree_build(t->baseline.state[FACETS].cells, (int32_t)t->shape.cols);
@@ -166,21 +171,24 @@ static bool same_kernel(trial *t) {
     return is_close(difference, total, 1e-3);
 }
 
-#define MEGAPAIRS                                                                                  \
-    { "Mpair/s", .per_cell = 1e-6 }
-static const workload all_rows = {MEGAPAIRS,      create_kernel, mirror_embree,
-                                  run_visibility, run_embree,    .agree = same_kernel};
-static const workload some_rows = {MEGAPAIRS,  create_sample, mirror_embree,
-                                   run_sample, run_embree,    .agree = same_kernel};
+static const peer embree = {"embree", mirror_embree, run_embree, .agree = same_kernel};
 #else
-static const workload all_rows = {.missing = "no Embree 3"}, some_rows = {.missing = "no Embree 3"};
+static const peer embree = {"embree", .missing = "built without Embree 3 (libembree-dev)"};
 #endif
+
+#define VISIBILITY(create, run)                                                                    \
+    {                                                                                              \
+        {"Mpair/s", .per_cell = 1e-6}, create, .run_libskel = run, .peers = {&embree},             \
+                                               .destroy = destroy                                  \
+    }
+static const workload all_rows = VISIBILITY(create_kernel, run_visibility);
+static const workload some_rows = VISIBILITY(create_sample, run_sample);
 
 /* clang-format off */
 static const bench_case cases[] = {
     {"rsim-propagation",      &propagation, MATRIX(16000, 16000), .target = 8, STEPS(32, 3)},
-    {"rsim-visibility",       &some_rows,   MATRIX(160, 16000),   .target = 0.5},
-    {"rsim-visibility-small", &all_rows,    MATRIX(2000, 2000),   .target = 0.5, .one_rank = true},
+    {"rsim-visibility",       &some_rows,   MATRIX(160, 16000),   .against = {{"embree", 0.5}}},
+    {"rsim-visibility-small", &all_rows,    MATRIX(2000, 2000),   .against = {{"embree", 0.5}}, .one_rank = true},
 };
 /* clang-format on */
 

@@ -16,8 +16,9 @@ static seeding_event event;
 static direct_finder direct;
 static int stride;
 
+static void destroy(trial *t SKEL_UNUSED) { event_free(&event); }
+
 static void create(trial *t) {
-    event_free(&event);
     event = event_generate(t->shape.cols, EVENT_SEED);
     t->libskel.x = skel_array(seeding_hit, event.count);
     skel_scatter(t->libskel.x, event.hits);
@@ -80,9 +81,15 @@ static bool agree(trial *t) {
 }
 
 static const workload whole = {
-    {"khit/s", .per_cell = 1e-3}, create, start, run_libskel, run_whole, .agree = agree};
-static const workload sampled = {
-    {"khit/s", .per_cell = 1e-3 / SAMPLE}, create, start, run_libskel, run_sample, .agree = agree};
+    {"khit/s", .per_cell = 1e-3}, create, start, run_libskel, run_whole, agree, .destroy = destroy};
+static const workload sampled = {{"khit/s", .per_cell = 1e-3 / SAMPLE},
+                                 create,
+                                 start,
+                                 run_libskel,
+                                 run_sample,
+                                 agree,
+                                 .destroy = destroy,
+                                 .bytes_per_cell = (double)sizeof(seeding_hit) / SAMPLE};
 
 /* 1250 grids of 100,000 floats are 500 MB. */
 static const bench_case seeding_cases[] = {

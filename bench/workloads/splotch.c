@@ -1,7 +1,9 @@
 /* The particle renderer on the synthetic web, nine tenths gas and one tenth stars, from three
-   cameras and in both modes. The case's `radius` is the number of its camera. */
+   cameras and in both modes. The case's `scene` is its camera, and a `radius` scales the gas: 4 is
+   as usual. */
 #include "bench/baseline/splotch.h"
-#include "bench/case.h"
+#include "bench/machine.h"
+#include "demos/splotch/render_project.h"
 #include "demos/splotch/web.h"
 
 #include <math.h>
@@ -20,7 +22,7 @@ static const splotch_colour gas_palette[] = {{0.1f, 0.1f, 0.5f}, {0.3f, 0.2f, 0.
                                              {1, 0.9f, 0.5f},    {1, 1, 1}};
 static const splotch_colour star_palette[] = {{0.6f, 0.7f, 1}, {1, 1, 1}, {1, 0.8f, 0.5f}};
 
-/* Cases run one at a time, and each frees what the one before has left. */
+/* Cases run one at a time. */
 static splotch_slot slots[PLAIN_SLOTS];
 static splotch_view view;
 static plain_scene scene;
@@ -32,12 +34,37 @@ static void free_particles(splotch_particles *p) {
     skel_free(p->intensity);
 }
 
-static void create(trial *t, bool absorbs) {
-    const int64_t stars = t->shape.rows / 10;
+static void destroy(trial *t SKEL_UNUSED) {
     for (int s = 0; s < PLAIN_SLOTS; s++) free_particles(&slots[s].particles);
     baseline_splotch_end();
+}
+
+/* Of the particles that are drawn, in pixels. */
+static double mean_radius(skel_shape picture) {
+    double sum = 0, count = 0;
+    for (int s = 0; s < PLAIN_SLOTS; s++) {
+        splotch_projection p = splotch_project(&slots[s], &view, picture);
+        skel_data *const boxes = skel_like(skel_box, p.fields[0]);
+        skel_data *const sprites = skel_like(splotch_sprite, p.fields[0]);
+        skel_map(skel_fields(boxes, sprites), p.function, SPLOTCH_FIELDS(p.fields));
+        const skel_range own = skel_local_rows(sprites);
+        const splotch_sprite *const sprite = skel_view_read(splotch_sprite, sprites);
+        for (int64_t k = 0; k < own.end - own.begin; k++) {
+            sum += fmaxf(sprite[k].reach, 0);
+            count += sprite[k].reach > 0;
+        }
+        skel_view_end(sprites);
+        skel_free(boxes);
+        skel_free(sprites);
+        splotch_projection_free(&p);
+    }
+    return sum_over_ranks(sum) / sum_over_ranks(count);
+}
+
+static void create(trial *t, bool absorbs) {
+    const int64_t stars = t->shape.rows / 10;
     slots[GAS] = (splotch_slot){.particles = web_gas(t->shape.rows - stars),
-                                .size_factor = 0.5f,
+                                .size_factor = t->radius ? (float)t->radius / 8 : 0.5f,
                                 .smooth_factor = 1,
                                 .brightness = 0.01f,
                                 .colour = {1, SPLOTCH_LOG, 1.7f, 4.4f},
@@ -59,9 +86,10 @@ static void create(trial *t, bool absorbs) {
                           .order = SPLOTCH_FAR_FIRST,
                           .gamma = 1,
                           .contrast = 1};
-    memcpy(view.camera.position, cameras[t->radius][0], sizeof view.camera.position);
-    memcpy(view.camera.target, cameras[t->radius][1], sizeof view.camera.target);
+    memcpy(view.camera.position, cameras[t->spec->scene][0], sizeof view.camera.position);
+    memcpy(view.camera.target, cameras[t->spec->scene][1], sizeof view.camera.target);
     t->libskel.x = skel_matrix(splotch_colour, SIDE, SIDE);
+    if (t->radius) t->x = mean_radius(skel_shape_of(t->libskel.x));
 }
 
 static void create_additive(trial *t) { create(t, false); }
@@ -144,22 +172,22 @@ static bool agree(trial *t) {
     return error <= 1e-6 * (double)count && error < 1e-4 * light;
 }
 
-#define MEGAPARTICLES                                                                              \
-    { "Mparticle/s", .per_cell = 1e-6 }
+/* A gas particle is six floats. */
+#define RENDERING(create)                                                                          \
+    {                                                                                              \
+        {"Mparticle/s", .per_cell = 1e-6}, create, mirror, run_libskel, run_baseline, agree,       \
+            .destroy = destroy, .bytes_per_cell = 6 * sizeof(float)                                \
+    }
 
-static const workload additive = {MEGAPARTICLES, create_additive, mirror,
-                                  run_libskel,   run_baseline,    .agree = agree};
-static const workload sorted = {MEGAPARTICLES, create_sorted, mirror,
-                                run_libskel,   run_baseline,  .agree = agree};
+static const workload additive = RENDERING(create_additive), sorted = RENDERING(create_sorted);
 
 /* Splotch takes 44 bytes a particle, which is 11 floats. Fewer particles are larger, and keep the
-   baseline's slowest cases short. The table is the last, as its last particles stay in memory. */
+   baseline's slowest cases short. */
 static const bench_case splotch_cases[] = {
-    {"splotch-far", &additive, ARRAY(10000000), .target = 3, .target_grids = 11, .radius = FAR},
-    {"splotch-middle", &additive, ARRAY(4000000), .target = 3, .radius = MIDDLE},
-    {"splotch-near", &additive, ARRAY(4000000), .target = 3, .radius = NEAR},
-    {"splotch-sorted-far", &sorted, ARRAY(10000000), .target = 3, .target_grids = 11,
-     .radius = FAR},
-    {"splotch-sorted-middle", &sorted, ARRAY(1000000), .target = 3, .radius = MIDDLE},
-    {"splotch-sorted-near", &sorted, ARRAY(1000000), .target = 3, .radius = NEAR}};
+    {"splotch-far", &additive, ARRAY(10000000), .target = 3, .target_grids = 11, .scene = FAR},
+    {"splotch-middle", &additive, ARRAY(4000000), .target = 3, .scene = MIDDLE},
+    {"splotch-near", &additive, ARRAY(4000000), .target = 3, .scene = NEAR},
+    {"splotch-sorted-far", &sorted, ARRAY(10000000), .target = 3, .target_grids = 11, .scene = FAR},
+    {"splotch-sorted-middle", &sorted, ARRAY(1000000), .target = 3, .scene = MIDDLE},
+    {"splotch-sorted-near", &sorted, ARRAY(1000000), .target = 3, .scene = NEAR}};
 REGISTER_CASES(splotch_cases, 990)

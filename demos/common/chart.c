@@ -79,6 +79,7 @@ void chart_close(chart *page) {
 }
 
 static double share_of(chart_axis axis, double value) {
+    if (axis.is_logarithmic) return log(value / axis.low) / log(axis.high / axis.low);
     return (value - axis.low) / (axis.high - axis.low);
 }
 
@@ -99,26 +100,47 @@ static double tick_distance(chart_axis axis, double pixels) {
     return unit * power * (digit <= 1 ? 1 : digit <= 2 ? 2 : digit <= 5 ? 5 : 10);
 }
 
-static void draw_ticks(const chart *page, bool is_x) {
+static void draw_tick(const chart *page, bool is_x, double value, const char *format) {
     const chart_box f = page->frame;
+    char digits[32];
+    snprintf(digits, sizeof digits, format, value);
+    if (is_x) {
+        const double x = x_of(page, value);
+        draw_rule(page, GRID, (chart_box){x, f.top, 0, f.height});
+        draw_rule(page, INK, (chart_box){x, f.top + f.height, 0, TICK});
+        write_text(page, x, f.top + f.height + TICK + 0.8 * FONT, 0.5, 0, digits);
+    } else {
+        const double y = y_of(page, value);
+        draw_rule(page, GRID, (chart_box){f.left, y, f.width, 0});
+        draw_rule(page, INK, (chart_box){f.left - TICK, y, TICK, 0});
+        write_text(page, f.left - 2 * TICK, y, 1, 0, digits);
+    }
+}
+
+/* At powers of ten, and at twice and five times those if there is room. */
+static void draw_logarithmic_ticks(const chart *page, bool is_x, chart_axis axis, double pixels) {
+    const double decades_apart = log10(axis.high / axis.low) * TICK_SPACING / pixels;
+    const int stride = (int)ceil(decades_apart), digits[] = {1, 2, 5};
+    for (int power = (int)floor(log10(axis.low)); pow(10, power) <= axis.high; power++)
+        for (int k = 0; k < (decades_apart < 0.5 ? 3 : 1); k++) {
+            const double value = digits[k] * pow(10, power);
+            if (power % stride == 0 && value >= axis.low && value <= axis.high)
+                draw_tick(page, is_x, value, "%.4g");
+        }
+}
+
+static void draw_ticks(const chart *page, bool is_x) {
     const chart_axis axis = is_x ? page->x : page->y;
-    const double distance = tick_distance(axis, is_x ? f.width : 1.5 * f.height);
+    const double pixels = is_x ? page->frame.width : 1.5 * page->frame.height;
+    if (axis.is_logarithmic) {
+        draw_logarithmic_ticks(page, is_x, axis, pixels);
+        return;
+    }
+    const double distance = tick_distance(axis, pixels);
     const double first =
         axis.is_tiled ? axis.low + axis.least_tick / 2 : ceil(axis.low / distance) * distance;
-    for (int k = 0; k < f.width && first + k * distance <= axis.high; k++) {
-        const double value = first + k * distance, x = x_of(page, value), y = y_of(page, value);
-        char digits[32];
-        snprintf(digits, sizeof digits, "%.7g", value);
-        if (is_x) {
-            draw_rule(page, GRID, (chart_box){x, f.top, 0, f.height});
-            draw_rule(page, INK, (chart_box){x, f.top + f.height, 0, TICK});
-            write_text(page, x, f.top + f.height + TICK + 0.8 * FONT, 0.5, 0, digits);
-        } else {
-            draw_rule(page, GRID, (chart_box){f.left, y, f.width, 0});
-            draw_rule(page, INK, (chart_box){f.left - TICK, y, TICK, 0});
-            write_text(page, f.left - 2 * TICK, y, 1, 0, digits);
-        }
-    }
+    for (int k = 0; k < page->frame.width && first + k * distance <= axis.high; k++)
+        draw_tick(page, is_x, first + k * distance, "%.7g");
 }
 
 void chart_panel(chart *page, chart_box box, const char *caption, chart_axis x, chart_axis y) {
@@ -143,6 +165,13 @@ void chart_tile(chart *page, double x, double y, chart_colour colour) {
     draw_rule(
         page, colour,
         (chart_box){left, top, round(x_of(page, x + dx)) - left, round(y_of(page, y - dy)) - top});
+}
+
+void chart_mark(chart *page, double x, double y, double low, double high, chart_colour colour) {
+    const double top = y_of(page, high);
+    draw_rule(page, colour, (chart_box){x_of(page, x), top, 0, y_of(page, low) - top});
+    cairo_arc(page->cairo, x_of(page, x), y_of(page, y), 3, 0, 2 * M_PI);
+    cairo_fill(page->cairo);
 }
 
 void chart_point(chart *page, double x, double y) {

@@ -20,8 +20,9 @@ typedef struct {
 typedef struct {
     const char *label;
     double low, high;
-    double least_tick; /* the smallest distance between ticks */
-    bool is_tiled;     /* by tiles that are `least_tick` wide, with ticks at their centres */
+    double least_tick;   /* the smallest distance between ticks */
+    bool is_tiled;       /* by tiles that are `least_tick` wide, with ticks at their centres */
+    bool is_logarithmic; /* both ends are then positive */
 } chart_axis;
 
 typedef struct {
@@ -42,6 +43,9 @@ void chart_close(chart *page);
 /* Draws axes and their labels within `box`. The calls below are in the units of those axes. */
 void chart_panel(chart *page, chart_box box, const char *caption, chart_axis x, chart_axis y);
 void chart_tile(chart *page, double x, double y, chart_colour colour);
+
+/* A dot, with a bar from `low` to `high`. */
+void chart_mark(chart *page, double x, double y, double low, double high, chart_colour colour);
 
 /* A line joins the points given since the last one. */
 void chart_point(chart *page, double x, double y);
