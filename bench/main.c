@@ -71,7 +71,8 @@ static bool run_cases(const bench_options *given) {
     report_machine(&results);
     for (int k = 0; k < case_count(); k++) {
         if (!is_wanted(given, k)) continue;
-        const bench_case spec = given->quick ? quick_version(*case_at(k)) : *case_at(k);
+        bench_case spec = given->quick ? quick_version(*case_at(k)) : *case_at(k);
+        spec.one_rival |= skel_ranks() > 1 && !given->full;
         const measurement result = obstacle ? (measurement){.skipped = obstacle}
                                             : run_configured(&spec, effort_for(given, &spec));
         report_case(&results, &spec, &result);

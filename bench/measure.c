@@ -19,7 +19,7 @@ typedef struct {
     trial trial;
     side libskel;
     int count;
-    rival rivals[1 + MAX_PEERS];
+    rival rivals[MAX_RIVALS];
     measurement result;
 } contest;
 
@@ -70,7 +70,6 @@ static peer_target target_against(const bench_case *spec, const char *name) {
 }
 
 static void add_rival(contest *c, peer code, peer_target aim) {
-    if (c->result.rival_count > MAX_PEERS || (c->count > 0 && c->trial.spec->one_rival)) return;
     rival_result *const result = &c->result.rivals[c->result.rival_count++];
     *result = (rival_result){code.name, obstacle_to(&code, &c->trial), .target = aim.target};
     if (!result->skipped)
@@ -82,7 +81,7 @@ static void add_rivals(contest *c, const bench_case *spec) {
     if (w->run_baseline)
         add_rival(c, (peer){"baseline", w->mirror, w->run_baseline, .agree = w->agree},
                   (peer_target){.target = spec->target, .steps = spec->baseline_steps});
-    for (int k = 0; k < MAX_PEERS && w->peers[k]; k++)
+    for (int k = 0; k < MAX_PEERS && w->peers[k] && !(spec->one_rival && c->count); k++)
         add_rival(c, *w->peers[k], target_against(spec, w->peers[k]->name));
     if (spec->macro)
         add_rival(c, (peer){"macro", .run = spec->macro->run_libskel, .agree = same_as_macro},

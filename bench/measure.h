@@ -6,7 +6,7 @@
 #include "case.h"
 #include "row.h"
 
-enum { MAX_REPETITIONS = 99 };
+enum { MAX_REPETITIONS = 99, MAX_RIVALS = MAX_PEERS + 2 };
 
 typedef struct {
     int repetitions;      /* at most */
@@ -32,7 +32,7 @@ typedef struct {
     bool agreed;         /* in that event */
     rate libskel;
     int rival_count;
-    rival_result rivals[1 + MAX_PEERS];
+    rival_result rivals[MAX_RIVALS];
     double x, step_seconds, ceiling_share;
     double peak_bytes; /* resident, of libskel on all ranks; NaN if the system cannot tell */
     double copy_rate;  /* GB/s of a plain copy, if the case has such a target */

@@ -33,6 +33,7 @@ static const subject subjects[] = {
     {"life-packed",      MATRIX(4096, 4096), .traits = DEMO | SHAPES, STEPS(64, 4)},
     {"life-bytes",       MATRIX(4096, 4096), .traits = DEMO | SHAPES, STEPS(32, 4)},
     {"blur",             MATRIX(2048, 2048), .traits = DEMO | SHAPES, "blur-5"},
+    {"blur-bytes",       MATRIX(2048, 2048), .traits = SHAPES, "blur-bytes-5"},
     {"canny",            MATRIX(1024, 1024), .traits = DEMO | SHAPES},
     {"laser",            MATRIX(512, 512),   .traits = DEMO | SHAPES | KEEPS_AIM},
     {"seeding",          MATRIX(1, 2500),    .traits = DEMO | KEEPS_AIM | NEVER_TINY | SUPERLINEAR, "seeding-small"},
@@ -42,10 +43,10 @@ static const subject subjects[] = {
 
     {"map", GRID}, {"map-in-place", GRID}, {"zip", GRID}, {"map-index", GRID},
     {"fold-sum", GRID}, {"fold-max", LINE}, {"argmin", GRID}, {"dot", GRID},
-    {"sweep", GRID}, {"sweep-1d", LINE}, {"iterate-1d", LINE, STEPS(64, 8)},
+    {"sweep", GRID}, {"stencil-fold", GRID}, {"sweep-1d", LINE}, {"iterate-1d", LINE, STEPS(64, 8)},
     {"scan", LINE}, {"filter", LINE}, {"where", LINE}, {"expand", LINE},
     {"sort", SMALLER_LINE}, {"top-k", SMALLER_LINE, .multiple = 128},
-    {"segments-short", LINE}, {"fold-by-key", LINE}, {"histogram", LINE},
+    {"segments-short", LINE}, {"fold-by-key", LINE}, {"fold-bins", LINE}, {"histogram", LINE},
     {"take", SMALLER_LINE}, {"take-planned", SMALLER_LINE}, {"put", SMALLER_LINE},
     {"pairs-outer", GRID}, {"pairs-n-body", .usual = MATRIX(2048, 2048)},
     {"fold-rows", GRID}, {"fold-cols", GRID},
@@ -65,6 +66,7 @@ static const struct {
     int values[9];
 } experiments[] = {
     {"blur",        "radius",    .values = {1, 2, 3, 5, 7, 10, 14, 20}},
+    {"blur-bytes",  "radius",    .values = {1, 2, 3, 5, 7, 10, 14, 20}},
     {"splotch",     "radius",    .values = {1, 2, 4, 8, 16}},
     {"jacobi",      "tile-cols", "SKEL_TILE_COLS", {128, 256, 512, 1024, 2048}},
     {"life-bytes",  "tile-cols", "SKEL_TILE_COLS", {256, 512, 1024, 2048, 4096}},
@@ -112,7 +114,7 @@ static skel_shape scaled(const subject *s, double factor) {
 static bench_case resized(const subject *s, skel_shape shape, bool full) {
     bench_case spec = case_named(s->table_case ? s->table_case : s->name);
     spec.shape = shape;
-    spec.one_rival = !full && cells_of(shape) > cells_of(s->usual);
+    spec.one_rival = !full;
     if (s->steps) {
         spec.steps = s->steps;
         spec.baseline_steps = s->baseline_steps;
@@ -163,9 +165,8 @@ static void add_shapes(const subject *s, bool full) {
                   {"wide", SHORT, full ? LONG : LONG / 4}};
     for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++) {
         const skel_shape shape = MATRIX(side_for(s, (double)shapes[k].rows), shapes[k].cols);
-        bench_case spec = resized(s, shape, full);
-        spec.one_rival = !full;
-        add(spec, (sweep_point){s->name, "shape", .variant = shapes[k].name}, shapes[k].name);
+        add(resized(s, shape, full), (sweep_point){s->name, "shape", .variant = shapes[k].name},
+            shapes[k].name);
     }
 }
 

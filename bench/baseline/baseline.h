@@ -18,6 +18,7 @@ int64_t baseline_argmin(const slab *x);
 void baseline_smooth(const slab *out, const slab *u);
 void baseline_jacobi(const slab *out, const slab *u);
 float baseline_jacobi_residual(const slab *out, const slab *u); /* gives the largest change */
+float baseline_steepest(const slab *u); /* the most |right - left| + |below - above| */
 
 /* One generation on a torus of bytes, with the rule compiled in. The halo is one cell; its columns
    must be current in `cells`, and are left so in `out`. */

@@ -34,6 +34,7 @@ void baseline_sum_segments(const slab *out, const slab *all_ends, const slab *al
 
 /* Of int32_t bins, all within the int64_t counts, which every rank gets. */
 void baseline_histogram(const slab *all_counts, const slab *bins);
+void baseline_sum_bins(const slab *all_sums, const slab *bins, const slab *x); /* of floats */
 
 /* Indices and keys are int32_t. These exchange their inputs through `room`, whose one or two slabs
    come from baseline_room_for_all. The indices of a put all differ. Row r of `best` gets the

@@ -96,3 +96,14 @@ void baseline_top_k(const slab *best, const slab *keys, const slab *scores, cons
                 insert(own + (key[i] - first_key) * k, k, score[i]);
     }
 }
+
+void baseline_sum_bins(const slab *all_sums, const slab *bins, const slab *x) {
+    float *const sums = all_sums->cells;
+    const float *const from = x->cells;
+    const int32_t *const bin = bins->cells;
+    const int64_t n = slab_cells(bins), length = slab_cells(all_sums);
+    memset(sums, 0, (size_t)length * sizeof *sums);
+#pragma omp parallel for reduction(+ : sums[:length])
+    for (int64_t i = 0; i < n; i++) sums[bin[i]] += from[i];
+    MPI_Allreduce(MPI_IN_PLACE, sums, (int)length, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+}

@@ -100,6 +100,25 @@ static void bins_baseline(trial *t) { baseline_histogram(&t->baseline.out, &t->b
 static const workload few_bins = HISTOGRAM(create_few_bins),
                       many_bins = HISTOGRAM(create_many_bins);
 
+static void create_labels(trial *t) {
+    enum { LABELS = 16 };
+    t->libskel.x = new_integers(t->shape.rows, 0, LABELS - 1, 1);
+    t->libskel.y = new_whole_floats(t->shape, 2);
+    t->libskel.out = skel_array(float, LABELS);
+}
+static void mirror_labels(trial *t) {
+    mirror_bins(t);
+    t->baseline.y = slab_copy_of(t->libskel.y, 0, 0);
+}
+static void labels_libskel(trial *t) {
+    skel_fold_bins(t->libskel.out, skel_sum, t->libskel.x, t->libskel.y);
+}
+static void labels_baseline(trial *t) {
+    baseline_sum_bins(&t->baseline.out, &t->baseline.x, &t->baseline.y);
+}
+static const workload labels = {GIGACELLS,      create_labels,   mirror_labels,
+                                labels_libskel, labels_baseline, .agree = same_replicated_out};
+
 /* A permutation of the indices, divided by `repeats`. One of a power of two is applied until the
    result is in range. */
 SKEL_FN(int32_t, shuffled,
@@ -181,6 +200,7 @@ static const bench_case cases[] = {
     {"segments-short", &short_segments, ARRAY(1 << 24), LEVEL},
     {"segments-long",  &long_segments,  ARRAY(1 << 24), LEVEL},
     {"fold-by-key",    &runs,           ARRAY(1 << 23), LEVEL},
+    {"fold-bins",      &labels,         ARRAY(1 << 23), LEVEL},
     {"histogram",      &few_bins,       ARRAY(1 << 24), LEVEL},
     {"histogram-wide", &many_bins,      ARRAY(1 << 24), LEVEL},
     {"take",           &take,           ARRAY(1 << 23), LEVEL},
