@@ -33,6 +33,8 @@ static bool is_addressable(skel_type type, skel_shape shape) {
     const double limit = 0x1p59, rows = (double)shape.rows, cols = (double)shape.cols,
                  layers = (double)shape.layers;
     if (fmax(rows, 1) * fmax(cols, 1) * fmax(layers, 1) * (double)type.size < limit) return true;
+    if (rows * cols * layers == 0)
+        return skel_refuse("the shape %s is too long, even if empty", skel_say_shape(shape).text);
     return skel_refuse("not enough memory: %s is beyond any machine",
                        skel_say_bytes(rows * cols * layers * (double)type.size).text);
 }

@@ -43,7 +43,7 @@ void skel_data_fetch(skel_data *to, skel_data *from, const skel_range *wanted, i
     skel_message *messages = skel_allocate(2 * (size_t)team->ranks, sizeof *messages);
     int count = 0;
     for (int peer = 0; peer < team->ranks; peer++)
-        for (int outgoing = 0; outgoing < 2 && peer != team->rank; outgoing++) {
+        for (int outgoing = !to; outgoing < 2 && peer != team->rank; outgoing++) {
             parcels[count].rows =
                 outgoing
                     ? skel_overlap(wanted[peer], from->local)

@@ -12,7 +12,7 @@ void skel_data_fetch(skel_data *to, skel_data *from, const skel_range *wanted, i
 void skel_data_move(skel_data *to, skel_data *from, int64_t shift);
 
 /* Leaves the container in rows. */
-void skel_data_resplit(skel_data *data, const skel_split *split);
+void skel_data_resplit(skel_data *data, const skel_split *given);
 
 /* Gives containers with equally many rows the newest of their splits, or one near it that keeps
    all of their rules. They end in rows, unless that split wants blocks and `takes_blocks`. */

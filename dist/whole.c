@@ -52,7 +52,7 @@ static void share_changes(const skel_data *data, const unsigned char *map, const
     const skel_team *team = data->team;
     skel_memory messages = skel_memory_borrow(NULL, offsets[team->ranks], team->ranks_on_node);
     const stretch mine = stretch_of(data, team->rank);
-    if (offsets[team->rank + 1] > offsets[team->rank])
+    if (map && offsets[team->rank + 1] > offsets[team->rank])
         move_pieces(mine, memcpy(messages.bytes + offsets[team->rank], map, mine.map_bytes), true);
     team->transport->share(team->comm, messages.bytes, offsets);
     for (int rank = 0; rank < team->ranks; rank++)

@@ -5,7 +5,7 @@
 #include "omp/tasks.h"
 #include <string.h>
 
-enum { ROWS_SHARING_COLUMNS = 64, FEWEST_IN_TILE = 8, LANES = 16 };
+enum { ROWS_SHARING_COLUMNS = 64, FEWEST_IN_TILE = 8, LANES = 16, MOST_LEVELS = 64 };
 
 typedef struct {
     skel_evaluator cells;
@@ -101,8 +101,8 @@ static void fold_cols_of(const pass *p, skel_rect tile, char *scratch) {
     char *result =
         p->out +
         (tile.rows.begin / p->tile[SKEL_ROWS] * p->extent[SKEL_COLS] + tile.cols.begin) * size;
-    char *stack[64], *memory = scratch + 3 * skel_line_bytes(2 * p->chunk, (size_t)size);
-    for (int k = 0; k < skel_log2_up(bands) + 2; k++)
+    char *stack[MOST_LEVELS], *memory = scratch + 3 * skel_line_bytes(2 * p->chunk, (size_t)size);
+    for (int k = 0; k < MOST_LEVELS; k++) /* the scratch has those that are used */
         stack[k] = memory + k * skel_round_up(width, LANES) * size;
     for (int64_t k = 1, depth = 0, row = tile.rows.begin; k <= bands; k++, row += p->band) {
         const skel_rect band = {{{row, skel_lesser(row + p->band, tile.rows.end)}, tile.cols}};

@@ -24,8 +24,8 @@ void skel_cpu_fold_ragged(skel_device *device, const skel_op *op, const char *va
                           skel_ragged rows, int64_t longest, char *results);
 void skel_cpu_scan(skel_device *device, const skel_map_job *job, const skel_op *op,
                    const void *carry, bool inclusive);
-int64_t skel_cpu_mark(skel_device *device, const skel_map_job *job, skel_memory *marks);
-void skel_cpu_compact(skel_device *device, const skel_memory *marks, skel_range cells, char *to,
+int64_t skel_cpu_mark(skel_device *device, const skel_map_job *job, skel_memory *memory);
+void skel_cpu_compact(skel_device *device, const skel_memory *memory, skel_range cells, char *to,
                       const char *from, size_t size);
 void skel_cpu_expand(skel_device *device, const skel_map_job *job, skel_ragged rows);
 void skel_cpu_sort(skel_device *device, const skel_sort_job *job);

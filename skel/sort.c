@@ -158,8 +158,8 @@ static skel_deal deal_by_key(skel_data *keys, skel_order order, int hands_per_ra
 }
 
 /* The device that sorts a rank's hand. */
-static skel_device *sorter(skel_data *const *arrays, int count, int hand) {
-    const skel_devices *devices = arrays[0]->team->devices;
+static skel_device *sorter(const skel_devices *devices, skel_data *const *arrays, int count,
+                           int hand) {
     bool on_host = devices->gpu_count == 0 || devices->cpu_share == 1;
     for (int k = 0; k < count; k++) on_host |= arrays[k]->is_streamed;
     return on_host ? devices->host : devices->gpus[hand % devices->gpu_count];
@@ -171,7 +171,7 @@ static void sample_sort(skel_data *const *arrays, int count, skel_order order, i
         skel_memory_borrow(NULL, (size_t)skel_length(arrays[0]->local) * sizeof(int32_t), 1);
     skel_deal deal = deal_by_key(arrays[0], order, hands_per_rank, (int32_t *)hands.bytes);
     skel_split split = skel_split_by_shares(team, deal.received);
-    skel_data dealt[SKEL_MAX_FIELDS], *list[SKEL_MAX_FIELDS] = {dealt};
+    skel_data dealt[SKEL_MAX_FIELDS], *list[SKEL_MAX_FIELDS];
     for (int k = 0; k < count; k++) {
         dealt[k] = skel_temp_array(team, arrays[k]->type, &split);
         list[k] = &dealt[k];
@@ -183,7 +183,7 @@ static void sample_sort(skel_data *const *arrays, int count, skel_order order, i
     skel_range rows = {0, split.bounds[team->rank]};
     for (int hand = 0; hand < hands_per_rank; hand++) {
         rows = (skel_range){rows.end, rows.end + skel_hand_size(&deal, hand)};
-        sort_rows(list, count, order, (skel_part){sorter(list, count, hand), rows});
+        sort_rows(list, count, order, (skel_part){sorter(team->devices, list, count, hand), rows});
     }
     for (int k = 0; k < count; k++) {
         skel_data_move(arrays[k], list[k], 0);
@@ -196,13 +196,14 @@ static void sample_sort(skel_data *const *arrays, int count, skel_order order, i
 void skel_run_sort(skel_data *const *arrays, int count, skel_order order) {
     const skel_team *team = arrays[0]->team;
     skel_data_align(arrays, count);
-    if (arrays[0]->shape.rows < 2) return;
+    if (count < 1 || arrays[0]->shape.rows < 2) return;
     const int hands_per_rank =
         (int)skel_team_reduce(team, skel_greater(team->devices->gpu_count, 1), SKEL_REDUCE_MAX);
     if (team->ranks * hands_per_rank > 1)
         sample_sort(arrays, count, order, hands_per_rank);
     else
-        sort_rows(arrays, count, order, (skel_part){sorter(arrays, count, 0), arrays[0]->local});
+        sort_rows(arrays, count, order,
+                  (skel_part){sorter(team->devices, arrays, count, 0), arrays[0]->local});
 }
 
 int skel_list_sorted(skel_data *const inputs[SKEL_MAX_FIELDS + 1],

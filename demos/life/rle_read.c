@@ -53,7 +53,7 @@ static void skip_filler(rle_reader *in) {
         life_world world;
         if (in->ahead != '#') {
             advance(in);
-        } else if (take_line(in, comment) && comment[1] == 'r' &&
+        } else if (take_line(in, comment) && strncmp(comment, "#r", 2) == 0 &&
                    !life_parse_world(comment + 2, &world)) {
             snprintf(in->header.rule, RLE_MAX_LINE, "%s", comment + 2);
         }

@@ -19,8 +19,8 @@ enum { MTU = 1500, MOST_IN_FLIGHT = 1 << 13, SECOND = 1000000000 };
 
 typedef struct {
     int64_t due; /* in nanoseconds, like all times here */
-    int to;
     size_t size;
+    int to;
     char bytes[MTU];
 } packet;
 

@@ -84,9 +84,9 @@ TEST(blocks_are_as_square_as_the_ranks_allow) {
     skel_data *const like = keep(skel_like(float, cube));
     for (int k = 0; k < LENGTH(cuts); k++) {
         if (cuts[k][0] != skel_ranks()) continue;
-        expect_equal(held(skel_local_rows(like)), 24 / cuts[k][1]);
-        expect_equal(held(skel_local_cols(like)), 24 / cuts[k][2]);
-        expect_equal(held(skel_local_layers(like)), 24 / cuts[k][3]);
+        expect_equal(held(skel_local_rows(like)) * cuts[k][1], 24);
+        expect_equal(held(skel_local_cols(like)) * cuts[k][2], 24);
+        expect_equal(held(skel_local_layers(like)) * cuts[k][3], 24);
     }
     expect_equal(held(skel_local_rows(wide)), 2);
     skel_distribute(wide, SKEL_IN_ROWS);
