@@ -30,6 +30,7 @@ typedef struct {
 
 static const subject subjects[] = {
     {"jacobi",           MATRIX(2048, 2048), .traits = DEMO | SHAPES, STEPS(64, 8)},
+    {"jacobi-cube",      CUBE(160, 160, 160), STEPS(24, 8)},
     {"life-packed",      MATRIX(4096, 4096), .traits = DEMO | SHAPES, STEPS(64, 4)},
     {"life-bytes",       MATRIX(4096, 4096), .traits = DEMO | SHAPES, STEPS(32, 4)},
     {"blur",             MATRIX(2048, 2048), .traits = DEMO | SHAPES, "blur-5"},
