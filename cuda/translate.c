@@ -109,6 +109,15 @@ static const char *after(const char *text, const char *tokens) {
     return text;
 }
 
+/* Whether `t` opens SKEL_ORIGIN's `((__typeof__(u))skel_origin(...))`, of which a GPU needs only
+   the name. */
+static bool opens_origin(token t, token *name) {
+    const char *rest = after(t.start, "( ( __typeof__ (");
+    if (!rest) return false;
+    *name = token_at(rest);
+    return after(name->end, ") ) skel_origin") != NULL;
+}
+
 static void write_word(FILE *out, token previous, token t) {
     static const char builtin[] = "__builtin_";
     for (size_t k = 0; k < sizeof RESPELT / sizeof *RESPELT; k++)
@@ -140,10 +149,14 @@ static void translate_range(FILE *out, const char *text, const char *end,
     int open_parentheses = 0;
     for (token t = token_at(text); t.start < end; previous = t, text = t.end, t = token_at(text)) {
         const char *rest;
+        token name;
         if (t.start > text) fputc(' ', out);
         if ((rest = after(text, "( ( void * ) 0 )"))) {
             fputs("nullptr", out);
             t.end = rest;
+        } else if (opens_origin(t, &name)) {
+            write_word(out, previous, name);
+            t = closing(t);
         } else if (is(t, "_Pragma")) {
             const token pragma = token_at(token_at(t.end).end);
             if (strncmp(pragma.start, "\"GCC unroll 1\"", 14) == 0 ||

@@ -24,7 +24,7 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
     block.work = work;
     block.ends = NULL;
     block.streams = evaluator->streams;
-    block.may_repeat = false;
+    block.may_repeat = block.is_coloured = false;
     while (cells.begin < cells.end) {
         block.rows = 1;
         block.cols = skel_lesser(skel_length(cells), (int64_t)1 << 31);

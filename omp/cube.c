@@ -2,6 +2,7 @@
 #include "omp/cube.h"
 
 #include "dist/border.h"
+#include "omp/plan.h"
 #include "omp/window.h"
 
 typedef struct {
@@ -11,23 +12,38 @@ typedef struct {
     skel_brick tile;
 } wavefront;
 
-/* One stage of one step, and the cells that it computes. */
+/* One stage of one step, and how far its inputs in the shared rings are from the first level's. */
 typedef struct {
     int64_t step;
     int number;
+    int64_t planes_back, rows_up;
+} position;
+
+typedef struct {
+    position at;
     const skel_stage *stage;
-    skel_brick cells;
+    skel_brick cells; /* that it computes */
     skel_setting setting;
 } level;
 
-static skel_window ring_plane(const wavefront *w, int64_t step, int s, int k, int64_t plane) {
+static position next_position(const skel_pass *pass, position at) {
+    const int64_t *radius = pass->stages[at.number].radius;
+    const bool ends_step = at.number + 1 == pass->stage_count;
+    return (position){at.step + ends_step, ends_step ? 0 : at.number + 1,
+                      at.planes_back + radius[SKEL_PLANES], at.rows_up + radius[SKEL_ROWS] + 1};
+}
+
+static skel_window ring_plane(const wavefront *w, position at, int k, int64_t plane) {
     const skel_cube_plan *plan = w->plan;
-    const skel_ring *ring = &plan->rings[s][k];
-    const int64_t size = (int64_t)w->pass->stages[s].input[k].type->size;
-    char *cells = w->scratch + (size_t)step * plan->step_bytes + ring->offset;
-    return (skel_window){cells + skel_wrapped(plane, ring->slots) * ring->plane_cells * size,
-                         w->tile.rows.begin - plan->margin[SKEL_ROWS],
-                         w->tile.cols.begin - plan->margin[SKEL_COLS],
+    const skel_ring *ring = &plan->rings[at.number][k];
+    const skel_input *input = &w->pass->stages[at.number].input[k];
+    const int64_t size = (int64_t)input->type->size;
+    if (!skel_is_handed_on(w->pass, input)) at.planes_back = at.rows_up = 0;
+    char *cells = w->scratch + ring->offset + (size_t)at.step * ring->step_bytes;
+    return (skel_window){cells + skel_wrapped(plane - at.planes_back, ring->slots) *
+                                     ring->plane_cells * size,
+                         w->tile.rows.begin - ring->rows_above + at.rows_up,
+                         w->tile.cols.begin - plan->margin,
                          ring->pitch,
                          size,
                          false};
@@ -35,7 +51,7 @@ static skel_window ring_plane(const wavefront *w, int64_t step, int s, int k, in
 
 static bool is_carried(const wavefront *w, const level *l, int k) {
     const int source = l->stage->input[k].source;
-    return source == SKEL_CARRIED || (l->step > 0 && source < w->pass->state_count);
+    return source == SKEL_CARRIED || (l->at.step > 0 && source < w->pass->state_count);
 }
 
 /* An input without neighbours can be read where it is, if the part has all of its cells. */
@@ -69,7 +85,7 @@ static void admit_plane(const wavefront *w, level *l, int k, int64_t plane) {
     if (!skel_has(skel_widened(l->cells.planes, input->radius[SKEL_PLANES]), plane) ||
         piece_at_hand(w, l, k, plane))
         return;
-    const skel_window window = ring_plane(w, l->step, l->number, k, plane);
+    const skel_window window = ring_plane(w, l->at, k, plane);
     const skel_rect needed = skel_around(l->cells.rect, input->radius);
     l->setting.plane = image_of(pass, input, plane);
     if (exists(pass, plane)) {
@@ -88,14 +104,14 @@ static skel_window open_input(const wavefront *w, const level *l, int k, int64_t
     const skel_input *input = &l->stage->input[k];
     const skel_piece *piece = piece_at_hand(w, l, k, plane);
     if (piece) return skel_window_on(piece, input->type, plane);
-    const skel_ring *ring = &w->plan->rings[l->number][k];
+    const skel_window window = ring_plane(w, l->at, k, plane);
     for (int64_t d = -input->radius[SKEL_PLANES]; d <= input->radius[SKEL_PLANES]; d++) {
         const int64_t image = image_of(w->pass, input, plane + d);
-        table[d] = (skel_wrapped(exists(w->pass, image) ? image : plane + d, ring->slots) -
-                    skel_wrapped(plane, ring->slots)) *
-                   ring->plane_cells;
+        const char *cells =
+            ring_plane(w, l->at, k, exists(w->pass, image) ? image : plane + d).cells;
+        table[d] = (cells - window.cells) / window.size;
     }
-    return ring_plane(w, l->step, l->number, k, plane);
+    return window;
 }
 
 static void compute_plane(const wavefront *w, level *l, int64_t plane) {
@@ -109,17 +125,16 @@ static void compute_plane(const wavefront *w, level *l, int64_t plane) {
         in[k] = open_input(w, l, k, plane, table);
         tables[k] = table;
     }
-    const int next = (l->number + 1) % pass->stage_count;
-    const int64_t next_step = l->step + (next == 0);
+    const position next = next_position(pass, l->at);
     for (int k = 0; k < l->stage->output_count; k++) {
         const skel_piece result = skel_piece_of(pass->own, pass->out[k]);
-        out[k] = next_step < pass->steps ? ring_plane(w, next_step, next, k, plane)
+        out[k] = next.step < pass->steps ? ring_plane(w, next, k, plane)
                                          : skel_window_on(&result, l->stage->output[k], plane);
     }
-    out->streams = next_step == pass->steps && w->plan->streams;
+    out->streams = next.step == pass->steps && w->plan->streams;
     l->setting.plane = plane;
     l->setting.plane_tables = tables;
-    skel_window_compute(&l->setting, &w->plan->kernels[l->number], l->cells.rect, in, out);
+    skel_window_compute(&l->setting, &w->plan->kernels[l->at.number], l->cells.rect, in, out);
     l->setting.plane_tables = NULL;
 }
 
@@ -129,23 +144,28 @@ static void advance(const wavefront *w, int64_t plane) {
     int64_t reach[SKEL_BRICK_AXES];
     for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
         reach[axis] = pass->steps * pass->reach[axis];
+    skel_lookahead ahead;
+    if (w->plan->looks_ahead)
+        skel_lookahead_aim(&ahead, pass, plane + reach[SKEL_PLANES] + 1,
+                           skel_around(w->tile.rect, reach),
+                           skel_area(w->tile.rect) * skel_level_count(pass));
     level l = {.setting = {.pass = pass,
+                           .ahead = w->plan->looks_ahead ? &ahead : NULL,
                            .goes_on = {w->plan->goes_on[SKEL_ROWS], w->plan->goes_on[SKEL_COLS]}}};
-    for (l.step = 0; l.step < pass->steps; l.step++)
-        for (l.number = 0; l.number < pass->stage_count; l.number++) {
-            l.stage = &pass->stages[l.number];
-            l.setting.step = pass->first_step + l.step;
-            for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) reach[axis] -= l.stage->radius[axis];
-            l.cells.rect = skel_without_ghosts(&l.setting, skel_around(w->tile.rect, reach));
-            l.cells.planes = skel_widened(w->tile.planes, reach[SKEL_PLANES]);
-            if (!pass->wraps[SKEL_PLANES])
-                l.cells.planes =
-                    skel_overlap(l.cells.planes, (skel_range){0, pass->extent[SKEL_PLANES]});
-            const int64_t mine = plane + reach[SKEL_PLANES];
-            for (int k = 0; k < l.stage->input_count; k++)
-                admit_plane(w, &l, k, mine + w->plan->rings[l.number][k].slots / 2);
-            if (skel_has(l.cells.planes, mine)) compute_plane(w, &l, mine);
-        }
+    for (; l.at.step < pass->steps; l.at = next_position(pass, l.at)) {
+        l.stage = &pass->stages[l.at.number];
+        l.setting.step = pass->first_step + l.at.step;
+        for (int axis = 0; axis < SKEL_BRICK_AXES; axis++) reach[axis] -= l.stage->radius[axis];
+        l.cells.rect = skel_without_ghosts(&l.setting, skel_around(w->tile.rect, reach));
+        l.cells.planes = skel_widened(w->tile.planes, reach[SKEL_PLANES]);
+        if (!pass->wraps[SKEL_PLANES])
+            l.cells.planes =
+                skel_overlap(l.cells.planes, (skel_range){0, pass->extent[SKEL_PLANES]});
+        const int64_t mine = plane + reach[SKEL_PLANES];
+        for (int k = 0; k < l.stage->input_count; k++)
+            admit_plane(w, &l, k, mine + skel_planes_ahead(pass, l.stage, k));
+        if (skel_has(l.cells.planes, mine)) compute_plane(w, &l, mine);
+    }
 }
 
 void skel_cube_run(const void *context, int64_t tile, skel_worker worker) {

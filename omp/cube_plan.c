@@ -5,8 +5,8 @@
 #include <math.h>
 
 /* In light steps of one cell: a trip to memory, starting a row, and starting a pass on a thread. */
-static const double MEMORY_COST = 2.5, ROW_COST = 48, PASS_COST = 40000;
-static const double CACHE_SHARE = 0.7, SPILL_COST = 1.5;
+static const double MEMORY_COST = 3.5, ROW_COST = 80, PLANE_COST = 2000, PASS_COST = 40000;
+static const double CACHE_SHARE = 0.7, SPILL_COST = 1.2;
 enum { DEEPEST = 16 };
 
 typedef struct {
@@ -14,18 +14,16 @@ typedef struct {
     double cost; /* of a step */
 } tiling;
 
-static int64_t slots_of(const skel_pass *pass, const skel_stage *stage, int k) {
-    const bool is_result = stage->input[k].source < pass->state_count;
-    return 2 * (is_result ? stage->radius : stage->input[k].radius)[SKEL_PLANES] + 1;
-}
-
-/* Of all rings of one step, for one cell of a plane. */
-static double ring_bytes(const skel_pass *pass) {
-    int64_t bytes = 0;
+/* What the rings hold for one cell of a plane. */
+static double ring_bytes(const skel_pass *pass, int64_t steps) {
+    int64_t per_step = 0;
     for (const skel_stage *s = pass->stages; s < pass->stages + pass->stage_count; s++)
         for (int k = 0; k < s->input_count; k++)
-            bytes += slots_of(pass, s, k) * (int64_t)s->input[k].type->size;
-    return (double)bytes;
+            per_step +=
+                (2 * skel_planes_ahead(pass, s, k) + !skel_is_handed_on(pass, &s->input[k])) *
+                (int64_t)s->input[k].type->size;
+    /* The newest plane, and those on their way from and to memory. */
+    return (double)(per_step * steps + 3 * (int64_t)skel_result_bytes(pass->stages));
 }
 
 static bool spans(const skel_pass *pass, skel_brick region, int axis, int64_t tiles) {
@@ -43,16 +41,19 @@ static double cost_of(const skel_pass *pass, skel_brick region, int64_t steps, i
         mean[axis] = length + reach * (double)(steps - 1);
         outer[axis] = length + 2 * reach * (double)steps;
     }
-    const double held = ring_bytes(pass) * (double)steps * mean[SKEL_ROWS] * (mean[SKEL_COLS] + 16);
+    const double held = ring_bytes(pass, steps) * mean[SKEL_ROWS] * (mean[SKEL_COLS] + 16);
     const double spilt = fmax(1 - CACHE_SHARE * (double)skel_machine.l2_bytes / held, 0);
-    const double computing =
-        mean[SKEL_PLANES] * mean[SKEL_ROWS] * (mean[SKEL_COLS] + ROW_COST) * pass->stage_count;
+    const double computing = mean[SKEL_PLANES] *
+                             (PLANE_COST + mean[SKEL_ROWS] * (mean[SKEL_COLS] + ROW_COST)) *
+                             pass->stage_count;
     const double loading =
         outer[SKEL_PLANES] * outer[SKEL_ROWS] * (outer[SKEL_COLS] + 2 * ROW_COST);
     const int64_t rounds =
         skel_divide_up(tiles[SKEL_ROWS] * tiles[SKEL_COLS] * tiles[SKEL_PLANES], threads);
-    return (double)rounds * (computing * (1 + SPILL_COST * sqrt(spilt)) +
-                             MEMORY_COST * loading / (double)steps) +
+    return (double)rounds *
+               (computing * (1 + SPILL_COST * sqrt(spilt) +
+                             4 * held * threads / (double)skel_machine.l3_bytes) +
+                (skel_pass_is_cached(pass) ? 1 : MEMORY_COST) * loading / (double)steps) +
            PASS_COST / (double)steps;
 }
 
@@ -102,32 +103,60 @@ int64_t skel_cube_depth(const skel_pass *pass) {
     return depth;
 }
 
+/* An earlier stage's ring that input k can share, or NULL. */
+static const skel_ring *shared_ring(const skel_cube_plan *plan, int s, int k) {
+    const skel_pass *pass = plan->pass;
+    const skel_input *input = &pass->stages[s].input[k];
+    for (const skel_stage *other = pass->stages; other < pass->stages + s; other++)
+        if (k < other->input_count && skel_is_handed_on(pass, &other->input[k]) &&
+            skel_is_handed_on(pass, input) && other->input[k].type->size == input->type->size)
+            return &plan->rings[other - pass->stages][k];
+    return NULL;
+}
+
+/* Reserves input k's ring, for planes that have `rows` rows, `above` of them above the tile. */
+static skel_ring new_ring(skel_cube_plan *plan, const skel_stage *stage, int k,
+                          const int64_t cells[SKEL_AXES], int64_t above) {
+    const skel_pass *pass = plan->pass;
+    const bool is_shared = skel_is_handed_on(pass, &stage->input[k]);
+    const int64_t size = (int64_t)stage->input[k].type->size,
+                  pitch = skel_pitch_for(cells[SKEL_COLS], size);
+    const int64_t rise = is_shared ? pass->steps * (pass->reach[SKEL_ROWS] + pass->stage_count) : 0;
+    const int64_t ahead =
+        is_shared ? pass->steps * pass->reach[SKEL_PLANES] : skel_planes_ahead(pass, stage, k);
+    skel_ring ring = {.offset = plan->table_offset + (size_t)skel_indent(plan->margin, size),
+                      .slots = 2 * ahead + 1,
+                      .pitch = pitch,
+                      .plane_cells = skel_pitch_for((cells[SKEL_ROWS] + rise) * pitch, size),
+                      .rows_above = above + rise};
+    const size_t bytes = (size_t)((ring.slots * ring.plane_cells + skel_line_cells(size)) * size);
+    ring.step_bytes = is_shared ? 0 : bytes;
+    plan->table_offset += is_shared ? bytes : bytes * (size_t)pass->steps;
+    return ring;
+}
+
 /* Returns the bytes of a thread's scratch. */
 static size_t lay_out_rings(skel_cube_plan *plan) {
     const skel_pass *pass = plan->pass;
-    int64_t cells[SKEL_AXES];
+    int64_t cells[SKEL_AXES], margin[SKEL_AXES];
     for (int axis = 0; axis < SKEL_AXES; axis++) {
         const bool is_spanned = spans(pass, plan->region, axis, plan->tiles[axis]);
         const int64_t beyond = pass->reach[axis] * (is_spanned ? 1 : pass->steps);
         plan->goes_on[axis] = pass->wraps[axis] && !is_spanned;
-        plan->margin[axis] = axis == SKEL_COLS
-                                 ? skel_in_lines(beyond, (int64_t)pass->stages->output[0]->size)
-                                 : beyond;
-        cells[axis] = plan->margin[axis] + beyond +
+        margin[axis] = beyond;
+        cells[axis] = margin[axis] + beyond +
                       skel_length(skel_slice(plan->region.along[axis], 0, plan->tiles[axis],
                                              axis == SKEL_COLS ? plan->col_granule : 1));
     }
-    plan->step_bytes = 0;
+    plan->margin = margin[SKEL_COLS];
+    plan->table_offset = 0;
     for (int s = 0; s < pass->stage_count; s++)
         for (int k = 0; k < pass->stages[s].input_count; k++) {
-            const int64_t size = (int64_t)pass->stages[s].input[k].type->size,
-                          pitch = skel_pitch_for(cells[SKEL_COLS], size);
-            skel_ring *ring = &plan->rings[s][k];
-            *ring = (skel_ring){plan->step_bytes, slots_of(pass, &pass->stages[s], k), pitch,
-                                skel_pitch_for(cells[SKEL_ROWS] * pitch, size)};
-            plan->step_bytes += (size_t)(ring->slots * ring->plane_cells * size);
+            const skel_ring *shared = shared_ring(plan, s, k);
+            plan->rings[s][k] =
+                shared ? *shared : new_ring(plan, &pass->stages[s], k, cells, margin[SKEL_ROWS]);
         }
-    plan->table_offset = plan->step_bytes * (size_t)pass->steps;
+    /* The tables are also what a loop may load after the last row; see skel_loop. */
     return plan->table_offset +
            SKEL_MAX_FIELDS * (size_t)(2 * pass->reach[SKEL_PLANES] + 1) * sizeof(int64_t);
 }
@@ -143,9 +172,9 @@ void skel_cube_sweep(const skel_pass *pass, skel_brick region) {
     for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
         tasks.count *= plan.tiles[axis] = best.tiles[axis];
     plan.col_granule = skel_length(region.cols) >= 128 * plan.tiles[SKEL_COLS] ? 16 : 1;
-    plan.streams = skel_is_worth_streaming(
-        (double)skel_volume(region) *
-        (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) / tasks.threads);
+    plan.streams = skel_pass_streams(pass, skel_volume(region) / tasks.threads,
+                                     skel_length(region.cols) / plan.tiles[SKEL_COLS]);
+    plan.looks_ahead = !skel_pass_is_cached(pass);
     tasks.scratch_bytes = lay_out_rings(&plan);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan.kernels[s], &pass->stages[s]);

@@ -45,9 +45,19 @@ static void call_per_cell(const skel_block *block) {
 void skel_kernel_prepare(skel_kernel *kernel, const skel_stage *stage) {
     const skel_fn *fn = stage->fn;
     kernel->stage = stage;
-    kernel->loop = fn->form == SKEL_FN_POINTER ? call_per_cell : fn->info->loop[skel_isa()];
-    if (fn->form == SKEL_FN_MACRO && skel_checks_offsets(fn->info) && !stage->uses_rows)
-        kernel->loop = fn->info->checked_loop;
+    if (fn->form == SKEL_FN_POINTER) {
+        kernel->loop = kernel->half_loop = call_per_cell;
+    } else if (skel_checks_offsets(fn->info) && !stage->uses_rows) {
+        kernel->loop = kernel->half_loop = fn->info->checked_loop;
+    } else {
+        const int isa = skel_isa();
+        kernel->loop = fn->info->loop[isa];
+        kernel->half_loop = fn->info->loop[isa == SKEL_ISA_AVX512 ? SKEL_ISA_AVX2 : isa];
+    }
+    size_t sizes = 8;
+    for (int k = 0; k < stage->input_count; k++) sizes |= stage->input[k].type->size;
+    for (int k = 0; k < stage->output_count; k++) sizes |= stage->output[k]->size;
+    kernel->group = SKEL_CACHE_LINE >> __builtin_ctzll(sizes);
     kernel->bound = fn->form == SKEL_FN_POINTER ? (const void *)stage : fn->bound;
     for (int k = 0; k < stage->whole_count; k++)
         if (skel_is_replicated(stage, k))

@@ -7,6 +7,8 @@
 typedef struct {
     const skel_stage *stage;
     skel_loop *loop;
+    skel_loop *half_loop; /* for a stencil's rows of fewer than `group` cells */
+    int64_t group;        /* the cells that fill a cache line of the narrowest field */
     const void *bound;
     skel_whole whole[SKEL_MAX_WHOLES];
 } skel_kernel;
@@ -21,7 +23,18 @@ uintptr_t skel_kernel_kind(const skel_stage *stage);
 static inline void skel_kernel_run(const skel_kernel *kernel, skel_block *block) {
     block->bound = kernel->bound;
     block->whole = kernel->whole;
-    kernel->loop(block);
+    (block->may_repeat && block->cols < kernel->group ? kernel->half_loop : kernel->loop)(block);
+}
+
+/* Moves the block down, keeping its size. */
+static inline void skel_block_skip_rows(skel_block *block, const skel_stage *stage, int64_t rows) {
+    block->row += rows;
+    for (int k = 0; k < stage->input_count; k++)
+        block->in[k] = (const char *)block->in[k] +
+                       rows * block->in_pitch[k] * (int64_t)stage->input[k].type->size;
+    for (int k = 0; k < stage->output_count; k++)
+        block->out[k] =
+            (char *)block->out[k] + rows * block->out_pitch[k] * (int64_t)stage->output[k]->size;
 }
 
 /* Whether a block should stream when each thread writes this much. If so, other threads see the

@@ -14,6 +14,7 @@ enum {
     LEAST_STRIP_GROUPS = 32, /* but not so few vectors that their ends are much of the work */
     LEAST_STRIP_CELLS = 64,
     DEEP_BATCH_ROWS = 48,
+    LONG_ROW_BYTES = 1024,
     MEMORY_PASS_STEPS = 4, /* reading and writing a cell costs as much as this many light steps */
     PASS_START_CELLS = 80000, /* and waking threads or exchanging halos as much as these cells */
     DEPTH_WORTH_L3 = 12,      /* up to here, spilling buffers costs less than more passes */
@@ -93,9 +94,11 @@ static int64_t largest_slice(skel_range range, int64_t count, int64_t granule) {
 
 static int64_t batch_rows_for(const skel_pass *pass, int64_t levels, int64_t row_bytes) {
     if (skel_settings.tile_rows) return skel_settings.tile_rows;
-    const int64_t least = levels <= FEW_LEVELS ? shallow_batch_rows(pass)
-                                               : skel_clamp(skel_machine.l2_bytes / 4 / row_bytes,
-                                                            1, DEEP_BATCH_ROWS);
+    const int64_t deep = skel_clamp(skel_machine.l2_bytes / 4 / row_bytes, 1, DEEP_BATCH_ROWS);
+    const int64_t least = levels > FEW_LEVELS ? deep
+                          : levels == 1 && skel_pass_is_cached(pass)
+                              ? skel_greater(deep / 2, shallow_batch_rows(pass))
+                              : shallow_batch_rows(pass);
     return skel_round_up(skel_greater(skel_machine.l1_bytes / 2 / row_bytes, least),
                          SKEL_TAPS_ROWS);
 }
@@ -179,8 +182,10 @@ static void assign_buffers(skel_plan *plan, int stages, int64_t cols) {
                 same < s ? plan->buffer_of[same][k] : (unsigned char)plan->buffer_count;
             if (same < s) continue;
             const int64_t pitch = skel_pitch_for(cols, size);
-            plan->buffers[plan->buffer_count++] =
-                (skel_level_buffer){reserve(plan, plan->buffer_rows * pitch * size), pitch, size};
+            const int64_t indent = skel_indent(plan->margin, size);
+            plan->buffers[plan->buffer_count++] = (skel_level_buffer){
+                reserve(plan, indent + plan->buffer_rows * pitch * size) + (size_t)indent, pitch,
+                size};
         }
 }
 
@@ -199,7 +204,7 @@ static void lay_out_memory(skel_plan *plan) {
     const int64_t cols = largest_slice(plan->region.cols, plan->strips, plan->strip_granule);
     const int64_t above = overhang(plan, SKEL_ROWS, plan->bands > 1 ? 0 : rows);
     const int64_t beside = overhang(plan, SKEL_COLS, plan->strips > 1 ? 0 : cols);
-    plan->margin = skel_in_lines(beside, (int64_t)first->output[0]->size);
+    plan->margin = beside;
     plan->scratch_bytes = 0;
     plan->buffer_count = 0;
     if (plan->resident) {
@@ -213,11 +218,11 @@ static void lay_out_memory(skel_plan *plan) {
         plan->live_rows = pass->steps * pass->reach[SKEL_ROWS] - first->radius[SKEL_ROWS] +
                           plan->batch_rows + last->radius[SKEL_ROWS] + depth_of_levels;
         /* Sliding copies the live rows, which only many levels make up for. */
-        const int64_t spare_batches = pass->steps * pass->stage_count <= FEW_LEVELS ? 8 : 3;
+        const int64_t spare_batches = skel_level_count(pass) <= FEW_LEVELS ? 8 : 3;
         plan->buffer_rows =
             plan->live_rows + skel_greater(plan->live_rows / 2, spare_batches * plan->batch_rows);
     }
-    assign_buffers(plan, pass->stage_count - (pass->steps == 1), plan->margin + cols + beside);
+    assign_buffers(plan, pass->stage_count - (pass->steps == 1), cols + 2 * beside);
 
     const int64_t staged_rows =
         plan->resident ? plan->live_rows : plan->batch_rows + 2 * pass->reach[SKEL_ROWS];
@@ -233,16 +238,29 @@ static void lay_out_memory(skel_plan *plan) {
     }
 }
 
+bool skel_pass_is_cached(const skel_pass *pass) {
+    return !skel_is_worth_streaming((double)skel_volume(pass->own) * (double)cell_bytes(pass));
+}
+
+/* The ends of a row that share a cache line with another cannot stream, and then wait for memory.
+ */
+bool skel_pass_streams(const skel_pass *pass, int64_t cells_per_thread, int64_t tile_cols) {
+    const skel_stage *last = &pass->stages[pass->stage_count - 1];
+    const int64_t size = (int64_t)last->output[0]->size;
+    const bool has_whole_lines = skel_length(pass->own.cols) * size % SKEL_CACHE_LINE == 0;
+    return (has_whole_lines || tile_cols * size >= LONG_ROW_BYTES || skel_settings.grain == 0) &&
+           skel_is_worth_streaming((double)cells_per_thread * (double)skel_result_bytes(last));
+}
+
 static void plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
     if (pass->probe)
         plan->probe_offset = reserve(plan, (int64_t)skel_probe_scratch_bytes(pass->probe));
-    plan->streams =
-        !pass->probe &&
-        skel_is_worth_streaming((double)skel_area(region) *
-                                (double)skel_result_bytes(&pass->stages[pass->stage_count - 1]) /
-                                plan->threads);
+    reserve(plan, SKEL_CACHE_LINE); /* see skel_loop */
+    plan->streams = !pass->probe && skel_pass_streams(pass, skel_area(region) / plan->threads,
+                                                      skel_length(region.cols) / plan->strips);
+    plan->looks_ahead = skel_level_count(pass) > 1 && !skel_pass_is_cached(pass);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan->kernels[s], &pass->stages[s]);
     skel_show_plan("%s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "

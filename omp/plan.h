@@ -25,6 +25,7 @@ typedef struct {
     skel_work work;
     int threads;
     bool streams; /* the last level's results */
+    bool looks_ahead;
 
     int64_t strips, bands, strip_granule;
     int64_t batch_rows;
@@ -42,6 +43,10 @@ typedef struct {
     size_t probe_offset, scratch_bytes;
 } skel_plan;
 
+static inline int64_t skel_level_count(const skel_pass *pass) {
+    return pass->steps * pass->stage_count;
+}
+
 /* How many rows above its inputs a stage's results go. SKEL_TAPS writes a batch in any order. */
 static inline int64_t skel_skew(const skel_stage *stage, int64_t batch_rows) {
     return stage->radius[SKEL_ROWS] + (stage->is_taps ? batch_rows : 1);
@@ -57,12 +62,24 @@ static inline int64_t skel_in_lines(int64_t cells, int64_t size) {
     return (cells + skel_line_cells(size) - 1) & -skel_line_cells(size);
 }
 
+/* The bytes to skip in aligned memory so that the cell after a margin is aligned. The margins on
+   the right of one row and on the left of the next may then share a line. */
+static inline int64_t skel_indent(int64_t margin, int64_t size) {
+    return (skel_in_lines(margin, size) - margin) * size;
+}
+
 /* A pitch for rows of `cols` cells that keeps them aligned and spreads them over the cache's sets.
  */
 static inline int64_t skel_pitch_for(int64_t cols, int64_t size) {
     const int64_t pitch = skel_in_lines(cols, size);
     return pitch * size % 512 == 0 ? pitch + skel_line_cells(size) : pitch;
 }
+
+/* Whether the part's inputs and results stay in some cache from pass to pass. */
+bool skel_pass_is_cached(const skel_pass *pass);
+
+/* Whether the last level should stream its results; see skel_block. */
+bool skel_pass_streams(const skel_pass *pass, int64_t cells_per_thread, int64_t tile_cols);
 
 /* Computes one tile. The context is the plan. */
 void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker);

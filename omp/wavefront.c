@@ -23,15 +23,18 @@ static skel_window open_source(const wavefront *w, const skel_input *input, int 
     const skel_pass *pass = w->pass;
     const skel_field *field = &pass->source[input->source];
     const skel_rect needed = skel_around(rect, input->radius);
-    if (is_within(field->piece[SKEL_OWN].rect, needed))
+    const int64_t size = (int64_t)input->type->size;
+    skel_rect loaded = needed; /* without a row below, what follows a row may be no memory at all */
+    if (input->radius[SKEL_COLS] && !input->radius[SKEL_ROWS])
+        loaded.cols.end = skel_greater(needed.cols.end, rect.cols.end + SKEL_CACHE_LINE / size);
+    if (is_within(field->piece[SKEL_OWN].rect, loaded))
         return skel_window_on(&field->piece[SKEL_OWN], input->type, 0);
 
-    const int64_t size = (int64_t)input->type->size;
-    const int64_t left = rect.cols.begin - skel_in_lines(input->radius[SKEL_COLS], size);
-    const skel_window copy = {w->scratch + w->plan->staging_offset[k],
+    const skel_window copy = {w->scratch + w->plan->staging_offset[k] +
+                                  skel_indent(input->radius[SKEL_COLS], size),
                               needed.rows.begin,
-                              left,
-                              skel_pitch_for(needed.cols.end - left, size),
+                              needed.cols.begin,
+                              skel_pitch_for(skel_length(needed.cols), size),
                               size,
                               false};
     const skel_setting setting = {pass, w->setting.step,
@@ -57,8 +60,7 @@ static void compute_level(const wavefront *w, const skel_kernel *kernel, skel_re
 static void compute_first_level(const wavefront *w, skel_rect rect, skel_window in[],
                                 const skel_window out[]) {
     const skel_kernel *kernel = w->plan->kernels;
-    const int64_t fringe =
-        skel_in_lines(kernel->stage->radius[SKEL_COLS], (int64_t)kernel->stage->output[0]->size);
+    const int64_t fringe = skel_round_up(kernel->stage->radius[SKEL_COLS], kernel->group);
     const skel_range inner = skel_overlap(rect.cols, skel_widened(w->pass->own.cols, -fringe));
     if (skel_length(inner) <= 8 * fringe || skel_area(rect) <= 64 * fringe) {
         compute_level(w, kernel, rect, 0, in, out);
@@ -136,6 +138,15 @@ static void slide(wavefront *w, int64_t new_top) {
     w->top = new_top;
 }
 
+static void aim_at_next_batch(const wavefront *w, skel_range rows) {
+    const skel_pass *pass = w->pass;
+    const skel_rect next = {
+        {skel_shifted(rows, skel_length(rows) + pass->steps * pass->reach[SKEL_ROWS]),
+         skel_widened(w->tile.cols, pass->steps * pass->reach[SKEL_COLS])}};
+    skel_lookahead_aim(w->setting.ahead, pass, 0, next,
+                       skel_length(rows) * skel_length(w->tile.cols) * skel_level_count(pass));
+}
+
 static void move_down(wavefront *w, bool polls) {
     const skel_plan *plan = w->plan;
     const skel_pass *pass = w->pass;
@@ -148,6 +159,7 @@ static void move_down(wavefront *w, bool polls) {
         const int64_t top = rows.end + lead - plan->live_rows;
         if (row == start) w->top = top;
         if (top - w->top > plan->buffer_rows - plan->live_rows) slide(w, top);
+        if (w->setting.ahead) aim_at_next_batch(w, rows);
         advance(w, rows);
         if (polls) pass->poll(pass->poll_context);
     }
@@ -175,6 +187,8 @@ void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
         advance(&w, w.tile.rows);
         if (polls) pass->poll(pass->poll_context);
     } else {
+        skel_lookahead ahead;
+        w.setting.ahead = plan->looks_ahead ? &ahead : NULL;
         move_down(&w, polls);
     }
     if (plan->streams) skel_finish_streaming();

@@ -2,7 +2,26 @@
 
 #include "dist/border.h"
 #include "omp/colours.h"
+#include <skel/taps.h>
 #include <string.h>
+
+static void run(const skel_kernel *kernel, skel_block *block) {
+    if (kernel->stage->colour)
+        skel_kernel_run_coloured(kernel, block);
+    else
+        skel_kernel_run(kernel, block);
+}
+
+static void run_looking_ahead(const skel_kernel *kernel, skel_block *block, skel_lookahead *ahead) {
+    const int64_t end = block->row + block->rows;
+    const int64_t burst_rows = skel_round_up(skel_divide_up(ahead->burst_cells, block->cols),
+                                             kernel->stage->is_taps ? SKEL_TAPS_ROWS : 1);
+    for (; block->row < end; skel_block_skip_rows(block, kernel->stage, block->rows)) {
+        block->rows = skel_lesser(end - block->row, burst_rows);
+        skel_lookahead_fetch(ahead, block->rows * block->cols);
+        run(kernel, block);
+    }
+}
 
 static void compute_block(const skel_setting *setting, const skel_kernel *kernel, skel_rect rect,
                           const int64_t index[SKEL_AXES], const skel_window in[],
@@ -26,14 +45,15 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
     }
     block.streams = out->streams;
     block.may_repeat = true;
+    block.is_coloured = false;
     for (int k = 0; k < stage->output_count; k++) {
         block.out[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
         block.out_pitch[k] = out[k].pitch;
     }
-    if (stage->colour)
-        skel_kernel_run_coloured(kernel, &block);
+    if (setting->ahead && setting->ahead->count > 0)
+        run_looking_ahead(kernel, &block, setting->ahead);
     else
-        skel_kernel_run(kernel, &block);
+        run(kernel, &block);
 }
 
 /* The start of `range` up to where its wrapped index jumps. `*index` is that of its first cell. */

@@ -3,6 +3,7 @@
 #define SKEL_OMP_WINDOW_H
 
 #include "omp/kernel.h"
+#include "omp/lookahead.h"
 
 typedef struct {
     char *cells; /* the cell at (row, col) */
@@ -38,6 +39,7 @@ typedef struct {
     bool goes_on[SKEL_AXES];
     int64_t plane;                      /* of a cube, */
     const int64_t *const *plane_tables; /* and each input's skel_block.in_planes, or NULL */
+    skel_lookahead *ahead;              /* or NULL */
 } skel_setting;
 
 /* The cells of `rect` that are not ghosts. */

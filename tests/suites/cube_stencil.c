@@ -12,7 +12,11 @@ typedef struct {
 SKEL_FN(uint32_t, stir_cube,
         (around(uint32_t, u, 1), in(uint32_t, x), index(i, j, k), index(flat), step(t)), {
             uint32_t hash = mix(mix_place((uint32_t)k, i, j, t), (uint32_t)flat);
-            for (int n = 0; n < 27; n++)
+            for (int n = 0; n < 12; n++)
+                hash = mix(hash, skel_at(u, n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1));
+            hash =
+                mix(mix(mix(hash, skel_at(u, 0, 0, -1)), skel_at(u, 0, 0, 0)), skel_at(u, 0, 0, 1));
+            for (int n = 15; n < 27; n++)
                 hash = mix(hash, skel_at(u, n / 9 - 1, n / 3 % 3 - 1, n % 3 - 1));
             return mix(hash, x);
         })

@@ -156,7 +156,7 @@
 #define SKEL_PASS_IN(T, x, a, b, c, S)    ~, (, skel_cells_##x[skel_j])
 #define SKEL_PASS_AROUND(T, x, a, b, c, S)                                                         \
     ~, (, skel_cells_##x + skel_j, (skel_reach){skel_pitch_##x, &skel_job->in_planes[skel_at_##x], a, b, c, \
-                                                skel_is_checked})
+        skel_is_checked, skel_is_shifted && skel_shifts_##x, sizeof(T), skel_near_##x + (b), skel_k})
 #define SKEL_PASS_OUT(T, x, a, b, c, S)   ~, (, &skel_value_##x##_)
 #define SKEL_PASS_FLAT(T, i, a, b, c, S)  ~, (, skel_index_##i + skel_j)
 #define SKEL_PASS_GRID(T, i, j, b, c, S)  ~, (, skel_index_##i, skel_index_##j + skel_j)
@@ -172,6 +172,21 @@
 #define SKEL_PASS_LINE_OUT             SKEL_PASS_LINE
 #define SKEL_PASS_WORK(T, x, a, b, c, S)  ~, (, (T *)skel_job->work, 1, skel_bound.x)
 #define SKEL_AFTER_OUT(T, x, a, b, c, S)  ~, (skel_cells_##x[skel_j] = skel_value_##x##_;)
+
+/* For an input whose own row is shifted in registers; see lanes.h. */
+#define SKEL_LINES_AROUND(T, x, a, b, c, vector_bytes)                                             \
+    ~, (enum { skel_shifts_##x = (vector_bytes) == 64 && SKEL_SHIFTS(T, skel_group, b) };          \
+        skel_line skel_lines_##x[2] SKEL_UNUSED, skel_near_##x[2 * (b) + 1];)
+#define SKEL_BEGIN_LINES_AROUND(T, x, a, b, c, S) ~, (if (skel_shifts_##x)                         \
+    skel_lines_begin(skel_lines_##x, skel_cells_##x + skel_lead, (b) * sizeof(T));)
+#define SKEL_ADVANCE_LINES_AROUND(T, x, a, b, c, S) ~, (if (skel_shifts_##x) skel_lines_advance(   \
+    skel_lines_##x, skel_cells_##x + skel_start + skel_group, skel_near_##x + (b), b, sizeof(T));)
+
+/* For a further result of a red or black step. */
+#define SKEL_KEEP_OUT(T, x, a, b, c, keep)                                                         \
+    ~, (SKEL_KEEP_CELLS(keep, T, skel_cells_##x + skel_start, skel_at_##x))
+#define SKEL_KEEP_HELD_OUT(T, x, a, b, c, keep)                                                    \
+    ~, (SKEL_KEEP_CELLS(keep, T, skel_held_##x##_, skel_at_##x))
 
 /* For inputs that may come from memory. Only a stencil's last row is new. */
 #define SKEL_PREFETCH_IN(T, x, a, b, c, S)                                                         \

@@ -33,6 +33,10 @@ typedef struct {
     const int64_t *ends;
     bool streams;    /* the results will not be read while they could still be in cache */
     bool may_repeat; /* a cell may be computed twice, as it may if the block streams */
+    /* For a stencil with results of 1, 2, 4 or 8 bytes in rows of a vector or more: every other
+       cell gets its first inputs as results, starting with cell `first_kept` + i of row i. */
+    bool is_coloured;
+    int first_kept;
     const void *in[SKEL_MAX_FIELDS];
     void *out[SKEL_MAX_FIELDS];
     int64_t in_pitch[SKEL_MAX_FIELDS], out_pitch[SKEL_MAX_FIELDS];
@@ -41,7 +45,8 @@ typedef struct {
 } skel_block;
 
 /* A loop writes its rows, of fewer than 2^32 cells, from top to bottom. An output may be exactly an
-   input, unless cells may be computed twice. In a stencil they always may. */
+   input, unless cells may be computed twice. In a stencil they always may, and it may load a cache
+   line's worth of bytes after the end of a row. */
 typedef void skel_loop(const skel_block *block);
 
 typedef enum {

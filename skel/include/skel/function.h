@@ -36,9 +36,10 @@
 /* The neighbour at an offset: skel_at(u, rows, cols) in a matrix, skel_at(u, rows, cols, layers)
    in a cube, or skel_at(u, d) along the last axis. */
 #define skel_at(...) SKEL_OVERLOAD(SKEL_AT_, __VA_ARGS__)
-#define SKEL_AT_2(u, dj) (u[skel_offset_1d(skel_reach_##u, dj)])
-#define SKEL_AT_3(u, di, dj) (u[skel_offset_2d(skel_reach_##u, di, dj)])
-#define SKEL_AT_4(u, di, dj, dk) (u[skel_offset_3d(skel_reach_##u, di, dj, dk)])
+#define SKEL_AT_2(u, dj) (SKEL_ORIGIN(u, 1, dj)[skel_offset_1d(skel_reach_##u, dj)])
+#define SKEL_AT_3(u, di, dj) (SKEL_ORIGIN(u, (di) == 0, dj)[skel_offset_2d(skel_reach_##u, di, dj)])
+#define SKEL_AT_4(u, di, dj, dk)                                                                   \
+    (SKEL_ORIGIN(u, (di) == 0 && (dj) == 0, dk)[skel_offset_3d(skel_reach_##u, di, dj, dk)])
 
 /* The shape of a `whole` argument. An array is one row, as is a `row`, `row_out` or `work`. */
 #define skel_whole_rows(w) (skel_rows_##w)
@@ -52,7 +53,29 @@ typedef struct {
     const int64_t *const *planes; /* see skel_block */
     int64_t rows, cols, plane_radius;
     bool is_checked;
+    bool is_shifted; /* The cell is in this lane of near[0]; see lanes.h. */
+    int64_t size;
+    const skel_line *near;
+    int64_t lane;
 } skel_reach;
+
+/* What a neighbour's offset counts from. Offsets that are not constants are not evaluated here.
+   cuda/translate.c knows this form, and makes `u` of it. */
+#if SKEL_SHIFTS_ROWS
+#define SKEL_ORIGIN(u, is_in_own_row, dj)                                                          \
+    ((__typeof__(u))skel_origin(u, skel_reach_##u,                                                 \
+                                __builtin_constant_p((is_in_own_row) + (dj)) && (is_in_own_row)    \
+                                    ? (int64_t)(dj)                                                \
+                                    : SKEL_IN_MEMORY))
+#else
+#define SKEL_ORIGIN(u, is_in_own_row, dj) u
+#endif
+enum { SKEL_IN_MEMORY = INT32_MIN };
+
+SKEL_INLINE const void *skel_origin(const void *cell, skel_reach reach, int64_t dj) {
+    if (!reach.is_shifted || dj == SKEL_IN_MEMORY) return cell;
+    return (const char *)(reach.near + dj) + (reach.lane - dj) * reach.size;
+}
 
 SKEL_API __attribute__((noreturn)) void skel_fail_reach_3d(const int64_t offset[3],
                                                            const int64_t radius[3]);
@@ -79,7 +102,8 @@ SKEL_INLINE int64_t skel_offset_3d(skel_reach reach, int64_t di, int64_t dj, int
         (is_beyond || dj < -reach.rows || dj > reach.rows || dk < -reach.cols || dk > reach.cols))
         skel_fail_reach_3d((int64_t[]){di, dj, dk},
                            (int64_t[]){reach.plane_radius, reach.rows, reach.cols});
-    return (reach.plane_radius ? (*reach.planes)[di] : 0) + skel_offset_2d(reach, dj, dk);
+    const bool is_in_own_plane = reach.plane_radius == 0 || (__builtin_constant_p(di) && di == 0);
+    return (is_in_own_plane ? 0 : (*reach.planes)[di]) + skel_offset_2d(reach, dj, dk);
 }
 
 SKEL_INLINE int64_t skel_offset_1d(skel_reach reach, int64_t dj) {
