@@ -10,7 +10,7 @@
  * C. */
 static const char *const FIXED_OPTIONS[] = {
     "--std=c++20", "--fmad=false", "--device-as-default-execution-space", "--ptxas-options=-v",
-    "--diag-suppress=177,550,2361,2362"};
+    "--diag-suppress=177,222,550,1097,2361,2362"};
 enum { FIXED_COUNT = sizeof FIXED_OPTIONS / sizeof *FIXED_OPTIONS };
 
 /* The newest architecture that NVRTC knows and the GPU can run; 0 if there is none. */

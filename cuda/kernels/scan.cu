@@ -53,7 +53,7 @@ __forceinline__ Value before_lane(Value carry, Value total, int lane, int full) 
 
 } // namespace skel_gpu
 
-extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
+extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK, 1)
     skel_main(const __grid_constant__ skel_scan_arguments args) {
     using namespace skel_gpu;
     const int64_t unit = thread_number() / SKEL_GPU_WARP;
@@ -66,7 +66,7 @@ extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
 }
 
 // By now args.units has the results after each full unit.
-extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK)
+extern "C" __global__ void __launch_bounds__(SKEL_GPU_BLOCK, 1)
     skel_second(const __grid_constant__ skel_scan_arguments args) {
     using namespace skel_gpu;
     const int64_t unit = thread_number() / SKEL_GPU_WARP, offset = thread_number() * lane_cells;

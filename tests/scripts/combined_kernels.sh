@@ -22,7 +22,8 @@ done
 mkdir -p "$shared_cache"
 cp -lf "$1"/*.kernel "$shared_cache" 2>/dev/null || true
 
-seen=
+# The register kernel is fitted by trial, and SKEL_CUDA_CHECK covers it.
+seen='#include "cuda/kernels/streaming_sweep.cu"'
 for entry in "$1"/*.kernel; do
     form=$(grep -a '^#include "cuda/kernels/.*\.cu"' "$entry")
     if [[ $seen == *"$form"* ]]; then
