@@ -113,6 +113,7 @@ typedef struct bench_case {
     int radius, scene;  /* each workload gives these their meaning */
     bool one_rival;     /* only the baseline runs, or else the first peer that can */
     bool one_rank;      /* the baseline cannot run on several */
+    bool is_slow;       /* runs on several ranks only with --full */
     bool call_overhead; /* runs on one rank only, and is shown in calls per second */
 } bench_case;
 

@@ -51,10 +51,14 @@ static void configure(const bench_case *spec, bool on) {
         skel_configure(spec->settings[k].name, on ? spec->settings[k].value : NULL);
 }
 
-static measurement run_configured(const bench_case *spec, effort how) {
-    configure(spec, true);
-    const measurement result = run_case(spec, how);
-    configure(spec, false);
+/* Runs on ranks repeat those on threads, and so save time where they can. */
+static measurement run_configured(bench_case spec, const bench_options *given) {
+    const bool saves_time = skel_ranks() > 1 && !given->full && !given->quick;
+    if (saves_time && spec.is_slow) return (measurement){.skipped = "on ranks only with --full"};
+    spec.one_rival |= saves_time;
+    configure(&spec, true);
+    const measurement result = run_case(&spec, effort_for(given, &spec));
+    configure(&spec, false);
     return result;
 }
 
@@ -71,10 +75,9 @@ static bool run_cases(const bench_options *given) {
     report_machine(&results);
     for (int k = 0; k < case_count(); k++) {
         if (!is_wanted(given, k)) continue;
-        bench_case spec = given->quick ? quick_version(*case_at(k)) : *case_at(k);
-        spec.one_rival |= skel_ranks() > 1 && !given->full;
-        const measurement result = obstacle ? (measurement){.skipped = obstacle}
-                                            : run_configured(&spec, effort_for(given, &spec));
+        const bench_case spec = given->quick ? quick_version(*case_at(k)) : *case_at(k);
+        const measurement result =
+            obstacle ? (measurement){.skipped = obstacle} : run_configured(spec, given);
         report_case(&results, &spec, &result);
     }
     report_end(&results);

@@ -21,6 +21,7 @@ typedef struct {
     const char *table_case; /* if that has another name */
     int64_t multiple;       /* of which the sides must be one */
     int64_t steps, baseline_steps;
+    int64_t long_side; /* of its thin shape, if 400000 would take too long */
 } subject;
 
 /* clang-format off */
@@ -35,8 +36,8 @@ static const subject subjects[] = {
     {"life-bytes",       MATRIX(4096, 4096), .traits = DEMO | SHAPES, STEPS(32, 4)},
     {"blur",             MATRIX(2048, 2048), .traits = DEMO | SHAPES, "blur-5"},
     {"blur-bytes",       MATRIX(2048, 2048), .traits = SHAPES, "blur-bytes-5"},
-    {"canny",            MATRIX(1024, 1024), .traits = DEMO | SHAPES},
-    {"laser",            MATRIX(512, 512),   .traits = DEMO | SHAPES | KEEPS_AIM},
+    {"canny",            MATRIX(1024, 1024), .traits = DEMO | SHAPES, .long_side = 100000},
+    {"laser",            MATRIX(512, 512),   .traits = DEMO | SHAPES | KEEPS_AIM, .long_side = 16000},
     {"seeding",          MATRIX(1, 2500),    .traits = DEMO | KEEPS_AIM | NEVER_TINY | SUPERLINEAR, "seeding-small"},
     {"rsim-propagation", MATRIX(1280, 1280), .traits = DEMO | KEEPS_AIM, .multiple = 64},
     {"rsim-visibility",  MATRIX(384, 384),   .traits = KEEPS_AIM, "rsim-visibility-small", 64},
@@ -116,6 +117,7 @@ static bench_case resized(const subject *s, skel_shape shape, bool full) {
     bench_case spec = case_named(s->table_case ? s->table_case : s->name);
     spec.shape = shape;
     spec.one_rival = !full;
+    spec.is_slow = false;
     if (s->steps) {
         spec.steps = s->steps;
         spec.baseline_steps = s->baseline_steps;
@@ -156,14 +158,15 @@ static void add_sizes(const subject *s, bool full) {
 }
 
 static void add_shapes(const subject *s, bool full) {
-    enum { LONG = 400000, SHORT = 37 };
+    enum { SHORT = 37 };
+    const int64_t long_side = s->long_side ? s->long_side : 400000;
     const struct {
         const char *name;
         int64_t rows, cols;
     } shapes[] = {{"tiny", 61, 67},
                   {"odd", s->usual.rows - 21, s->usual.cols + 3},
-                  {"thin", LONG, SHORT},
-                  {"wide", SHORT, full ? LONG : LONG / 4}};
+                  {"thin", long_side, SHORT},
+                  {"wide", SHORT, full ? long_side : long_side / 4}};
     for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++) {
         const skel_shape shape = MATRIX(side_for(s, (double)shapes[k].rows), shapes[k].cols);
         add(resized(s, shape, full), (sweep_point){s->name, "shape", .variant = shapes[k].name},

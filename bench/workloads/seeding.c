@@ -95,6 +95,7 @@ static const workload sampled = {{"khit/s", .per_cell = 1e-3 / SAMPLE},
 static const bench_case seeding_cases[] = {
     {"seeding-small", &whole, MATRIX(1, 5000), .target = 2},
     {"seeding-medium", &whole, MATRIX(1, 20000), .target = 2},
-    {"seeding", &sampled, MATRIX(1, 100000), STEPS(SAMPLE, 1), .target = 10, .target_grids = 1250},
+    {"seeding", &sampled, MATRIX(1, 100000), STEPS(SAMPLE, 1), .target = 10, .target_grids = 1250,
+     .is_slow = true},
 };
 REGISTER_CASES(seeding_cases, 500)

@@ -183,11 +183,16 @@ static const workload additive = RENDERING(create_additive), sorted = RENDERING(
 
 /* Splotch takes 44 bytes a particle, which is 11 floats. Fewer particles are larger, and keep the
    baseline's slowest cases short. */
+/* clang-format off */
+#define FROM(camera) .target = 3, .scene = (camera)
 static const bench_case splotch_cases[] = {
-    {"splotch-far", &additive, ARRAY(10000000), .target = 3, .target_grids = 11, .scene = FAR},
-    {"splotch-middle", &additive, ARRAY(4000000), .target = 3, .scene = MIDDLE},
-    {"splotch-near", &additive, ARRAY(4000000), .target = 3, .scene = NEAR},
-    {"splotch-sorted-far", &sorted, ARRAY(10000000), .target = 3, .target_grids = 11, .scene = FAR},
-    {"splotch-sorted-middle", &sorted, ARRAY(1000000), .target = 3, .scene = MIDDLE},
-    {"splotch-sorted-near", &sorted, ARRAY(1000000), .target = 3, .scene = NEAR}};
+    {"splotch-far",           &additive, ARRAY(10000000), FROM(FAR), .target_grids = 11},
+    {"splotch-middle",        &additive, ARRAY(4000000),  FROM(MIDDLE)},
+    {"splotch-near",          &additive, ARRAY(4000000),  FROM(NEAR), .is_slow = true},
+    {"splotch-sorted-far",    &sorted,   ARRAY(10000000), FROM(FAR), .is_slow = true, .target_grids = 11},
+    {"splotch-sorted-middle", &sorted,   ARRAY(1000000),  FROM(MIDDLE)},
+    {"splotch-sorted-near",   &sorted,   ARRAY(1000000),  FROM(NEAR), .is_slow = true},
+};
+/* clang-format on */
+
 REGISTER_CASES(splotch_cases, 990)
