@@ -27,6 +27,7 @@ typedef struct {
 /* clang-format off */
 #define LINE .usual = ARRAY(1 << 21)
 #define GRID .usual = MATRIX(1024, 2048), .traits = SHAPES
+#define OWN_STENCIL .usual = MATRIX(1024, 1024), .traits = SHAPES, STEPS(24, 4), .long_side = 100000
 #define SMALLER_LINE .usual = ARRAY(1 << 19)
 
 static const subject subjects[] = {
@@ -46,6 +47,8 @@ static const subject subjects[] = {
     {"map", GRID}, {"map-in-place", GRID}, {"zip", GRID}, {"map-index", GRID},
     {"fold-sum", GRID}, {"fold-max", LINE}, {"argmin", GRID}, {"dot", GRID},
     {"sweep", GRID}, {"stencil-fold", GRID}, {"sweep-1d", LINE}, {"iterate-1d", LINE, STEPS(64, 8)},
+    {"sor", GRID, STEPS(32, 4)}, {"nine-point", OWN_STENCIL}, {"radius-four", OWN_STENCIL},
+    {"two-fields", OWN_STENCIL},
     {"scan", LINE}, {"filter", LINE}, {"where", LINE}, {"expand", LINE},
     {"sort", SMALLER_LINE}, {"top-k", SMALLER_LINE, .multiple = 128},
     {"segments-short", LINE}, {"fold-by-key", LINE}, {"fold-bins", LINE}, {"histogram", LINE},

@@ -62,12 +62,14 @@ static double communicating_seconds(evidence e, network link, double nodes, doub
 
 static void project(plot *p, FILE *csv, evidence e, network link, bool is_weak) {
     const char *const scaling = is_weak ? "weak" : "strong";
+    const double first_size = e.sends == FIXED_SIZE ? 1 : NODE_SIZE;
     for (int nodes = 1; nodes <= MOST_NODES; nodes *= 2) {
-        const double size = (e.sends == FIXED_SIZE ? 1 : NODE_SIZE) * (is_weak ? nodes : 1);
+        const double size = is_weak ? first_size * nodes : first_size;
         const double computing = e.node->step_seconds * size / nodes;
         const double communicating = communicating_seconds(e, link, nodes, size);
         const double efficiency = computing / (computing + communicating);
-        plot_add(p, say("%s, modelled", scaling), (plot_point){nodes, .y = 100 * efficiency});
+        plot_add(p, say("%s, from %.3g cells", scaling, first_size * e.node->cells),
+                 (plot_point){nodes, .y = 100 * efficiency});
         fprintf(csv, "%s,%s,%d,%.0f,%.5g,%.5g,%.4f,%g,%g\n", p->title, scaling, nodes,
                 size * e.node->cells, computing, communicating, efficiency, link.latency,
                 link.bandwidth);
