@@ -125,7 +125,7 @@ typedef struct bench_case {
 #define LEVEL .target = 0.95
 /* clang-format on */
 
-void register_cases(const bench_case *cases, int count);
+void register_cases(const bench_case *table, int length);
 
 /* Adds a table of cases to the program. Tables run by rising `order`, from 101. */
 #define REGISTER_CASES(table, order)                                                               \

@@ -75,7 +75,7 @@ void plot_write(FILE *page, const plot *p) {
     chart_open(&figure, DRAFT, WIDTH, HEIGHT);
     chart_panel(&figure, (chart_box){0, -16, WIDTH, HEIGHT + 16}, "", axis_of(p, true),
                 axis_of(p, false));
-    for (int k = p->count - 1; k >= 0; k--) draw_line(&figure, &p->lines[k], COLOURS[k]);
+    for (int k = 0; k < p->count; k++) draw_line(&figure, &p->lines[k], COLOURS[k]);
     chart_close(&figure);
 
     fputs("<figure>", page);

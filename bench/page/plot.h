@@ -23,8 +23,9 @@ typedef struct {
     plot_line lines[MOST_LINES];
 } plot;
 
-/* Ignores a point without a positive y, a second one at the same x, and any beyond the limits. */
-void plot_add(plot *p, label line, plot_point point);
+/* Adds to the line of that name. Ignores a point without a positive y, a second one at the same x,
+ * and any beyond the limits. */
+void plot_add(plot *p, label name, plot_point point);
 
 /* Writes nothing for a plot without points. Uses a temporary file in the current folder. */
 void plot_write(FILE *page, const plot *p);

@@ -56,8 +56,8 @@ const workload highlife_packed_workload = {GIGACELLS,        create_words,      
 static const bench_case cases[] = {
     {"life-packed",      &life_packed_workload,     MATRIX(16384, 16384), STEPS(200, 17), .target = 10, HALIDE(5)},
     {"life-bytes",       &life_bytes_workload,      MATRIX(16384, 16384), STEPS(64, 17),  .target = 2.5, HALIDE(1.3)},
-    {"life-packed-odd",  &life_packed_workload,     MATRIX(16384, 16363), STEPS(200, 17), HALIDE(5)},
-    {"life-packed-rule", &highlife_packed_workload, MATRIX(16384, 16384), STEPS(100, 17)},
+    {"life-packed-odd",  &life_packed_workload,     MATRIX(16384, 16363), STEPS(200, 17), HALIDE(5), .is_slow = true},
+    {"life-packed-rule", &highlife_packed_workload, MATRIX(16384, 16384), STEPS(100, 17), .is_slow = true},
     {"life-soup",        &soup_workload,            MATRIX(2048, 2048),   STEPS(1000, 17), .against = {{"bgolly", 2}}},
 };
 /* clang-format on */
