@@ -38,7 +38,7 @@ static chart_axis axis_of(const plot *p, bool is_x) {
         }
     const char *const text = is_x ? p->x_label : p->y_label;
     if (is_x ? low == 0 : high < 20 * low)
-        return (chart_axis){text, .high = high ? 1.15 * high : 1};
+        return (chart_axis){text, .high = high > 0 ? 1.15 * high : 1};
     return (chart_axis){text, low / 1.2, 1.2 * high, .is_logarithmic = true};
 }
 

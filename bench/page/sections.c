@@ -20,7 +20,7 @@ static bool is_of_files(const row *r) { return is(r->sweep, "files"); }
 static bool is_of_table(const row *r) { return is(r->sweep, "table") && is_measured(r); }
 
 static double standing(const row *r) {
-    return is_wrong(r) ? -1 : r->target ? r->ratio / r->target : 0;
+    return is_wrong(r) ? -1 : r->target > 0 ? r->ratio / r->target : 0;
 }
 
 static int worst_first(const void *left, const void *right) {

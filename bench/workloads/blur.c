@@ -75,7 +75,7 @@ const workload blur_workload = {MEGAPIXELS, create_separable, .run_libskel = sep
 
 /* clang-format off */
 #define PHOTO MATRIX(4000, 6000)
-#define AHEAD .against = {{"opencv", 2}, {"halide", 1.25}}
+#define AHEAD .against = {{"opencv", .target = 2}, {"halide", .target = 1.25}}
 
 static const bench_case cases[] = {
     {"blur-2",         &blur_workload,        PHOTO, .radius = 2,  AHEAD},
@@ -85,8 +85,8 @@ static const bench_case cases[] = {
     {"blur-bytes-2",   &blur_bytes_workload,  PHOTO, .radius = 2,  AHEAD},
     {"blur-bytes-5",   &blur_bytes_workload,  PHOTO, .radius = 5,  AHEAD},
     {"blur-bytes-20",  &blur_bytes_workload,  PHOTO, .radius = 20, AHEAD},
-    {"blur-direct-2",  &blur_direct_workload, PHOTO, .radius = 2,  .against = {{"halide", 0.95}}},
-    {"blur-direct-10", &blur_direct_workload, PHOTO, .radius = 10, .against = {{"halide", 0.95}}},
+    {"blur-direct-2",  &blur_direct_workload, PHOTO, .radius = 2,  .against = {{"halide", .target = 0.95}}},
+    {"blur-direct-10", &blur_direct_workload, PHOTO, .radius = 10, .against = {{"halide", .target = 0.95}}},
 };
 /* clang-format on */
 

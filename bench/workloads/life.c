@@ -58,7 +58,7 @@ static const bench_case cases[] = {
     {"life-bytes",       &life_bytes_workload,      MATRIX(16384, 16384), STEPS(64, 17),  .target = 2.5, HALIDE(1.3)},
     {"life-packed-odd",  &life_packed_workload,     MATRIX(16384, 16363), STEPS(200, 17), HALIDE(5), .is_slow = true},
     {"life-packed-rule", &highlife_packed_workload, MATRIX(16384, 16384), STEPS(100, 17), .is_slow = true},
-    {"life-soup",        &soup_workload,            MATRIX(2048, 2048),   STEPS(1000, 17), .against = {{"bgolly", 2}}},
+    {"life-soup",        &soup_workload,            MATRIX(2048, 2048),   STEPS(1000, 17), .against = {{"bgolly", .target = 2}}},
 };
 /* clang-format on */
 

@@ -112,7 +112,7 @@ static const workload pointer_filter =
     AGAINST(create_x_out, pointer_filter_libskel, pointer_filter_baseline, NULL);
 
 /* clang-format off */
-#define TWICE_THRUST .against = {{"thrust", 2}}
+#define TWICE_THRUST .against = {{"thrust", .target = 2}}
 
 static const bench_case cases[] = {
     {"scan",           &float_scan,     ARRAY(1 << 26), LEVEL, TWICE_THRUST},

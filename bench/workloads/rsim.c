@@ -187,8 +187,8 @@ static const workload some_rows = VISIBILITY(create_sample, run_sample);
 /* clang-format off */
 static const bench_case cases[] = {
     {"rsim-propagation",      &propagation, MATRIX(16000, 16000), .target = 8, STEPS(32, 3), .is_slow = true},
-    {"rsim-visibility",       &some_rows,   MATRIX(160, 16000),   .against = {{"embree", 0.5}}},
-    {"rsim-visibility-small", &all_rows,    MATRIX(2000, 2000),   .against = {{"embree", 0.5}}, .one_rank = true},
+    {"rsim-visibility",       &some_rows,   MATRIX(160, 16000),   .against = {{"embree", .target = 0.5}}},
+    {"rsim-visibility-small", &all_rows,    MATRIX(2000, 2000),   .against = {{"embree", .target = 0.5}}, .one_rank = true},
 };
 /* clang-format on */
 
