@@ -114,6 +114,9 @@ typedef struct {
     const skel_tree *tree; /* for its operator */
     int64_t block, blocks_per_row;
     char *partials;
+    /* Only for the CPU and one stage: just the last step is folded, as the first of the pass. The
+       second half of the inputs are then the same fields as the first, a step earlier. */
+    bool is_residual;
 } skel_probe;
 
 /* One pass over memory: the stages in turn, `steps` times over. In each step but the first, the

@@ -15,9 +15,11 @@ enum {
     LEAST_STRIP_CELLS = 64,
     DEEP_BATCH_ROWS = 48,
     LONG_ROW_BYTES = 1024,
-    MEMORY_PASS_STEPS = 4, /* reading and writing a cell costs as much as this many light steps */
-    PASS_START_CELLS = 80000, /* and waking threads or exchanging halos as much as these cells */
-    DEPTH_WORTH_L3 = 12,      /* up to here, spilling buffers costs less than more passes */
+    MEMORY_PASS_STEPS = 4, /* reading and writing a cell costs as much as this many light steps, */
+    CACHED_PASS_STEPS = 2,
+    WAKING_CELLS = 20000, /* and waking a thread or exchanging halos as much as these cells */
+    EXCHANGE_CELLS = 80000,
+    DEPTH_WORTH_L3 = 12, /* up to here, spilling buffers costs less than more passes */
     DEEPEST = 256
 };
 
@@ -150,8 +152,10 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
     for (int axis = 0; axis < SKEL_AXES; axis++)
         if (plan.goes_on[axis] || tile[axis] < pass->extent[axis])
             overlap += (double)pass->reach[axis] / (double)tile[axis];
-    const double overhead =
-        MEMORY_PASS_STEPS + PASS_START_CELLS * plan.threads / (double)skel_area(pass->own.rect);
+    const bool is_alone = skel_volume(pass->own) == skel_volume(skel_pass_grid(pass));
+    const double overhead = (skel_pass_is_cached(pass) ? CACHED_PASS_STEPS : MEMORY_PASS_STEPS) +
+                            (double)(is_alone ? WAKING_CELLS : EXCHANGE_CELLS) * plan.threads /
+                                (double)skel_area(pass->own.rect);
     double depth = fmin(sqrt(overhead / overlap / pass->stage_count), DEEPEST);
     depth = fmin(depth, 1 / overlap); /* however dear a pass, never more than twice the work */
     if (!plan.resident) {

@@ -67,8 +67,8 @@ static void record_chunk(const skel_setting *setting, skel_rect rect, const skel
     const char *values =
         skel_tree_fold_rows(probe->tree, leaves(setting, rect, state, scratch), rows * blocks,
                             cols / blocks, scratch + 2 * buffer_bytes(probe));
-    const int64_t row = (setting->step - pass->first_step) * skel_length(pass->own.rows) +
-                        rect.rows.begin - pass->own.rows.begin;
+    const int64_t step = probe->is_residual ? 0 : setting->step - pass->first_step;
+    const int64_t row = step * skel_length(pass->own.rows) + rect.rows.begin - pass->own.rows.begin;
     const int64_t first =
         row * probe->blocks_per_row + (rect.cols.begin - pass->own.cols.begin) / probe->block;
     skel_copy_column(probe->partials + first * size, probe->blocks_per_row * size, values,
@@ -88,6 +88,21 @@ void skel_probe_record(const skel_setting *setting, skel_rect rect, const skel_w
                 (skel_rect){{{top, skel_lesser(top + rows, rect.rows.end)}, {left, left + cols}}},
                 state, scratch);
     }
+}
+
+void skel_probe_record_residual(skel_setting setting, skel_rect rect, const skel_window state[],
+                                const skel_window earlier[], char *scratch) {
+    const skel_pass *pass = setting.pass;
+    const int64_t fields = skel_lesser(pass->probe->stage->input_count, SKEL_MAX_FIELDS) / 2;
+    skel_window in[SKEL_MAX_FIELDS];
+    for (int k = 0; k < fields; k++) {
+        in[k] = state[k];
+        in[fields + k] = pass->steps > 1 ? earlier[k]
+                                         : skel_window_on(&pass->source[k].piece[SKEL_OWN],
+                                                          pass->stages->output[k], 0);
+    }
+    setting.step = 0; /* as in any fold */
+    skel_probe_record(&setting, rect, in, scratch);
 }
 
 typedef struct {

@@ -87,6 +87,16 @@ static void open_buffers(const wavefront *w, int s, int64_t raised, skel_window 
     }
 }
 
+static void record(const wavefront *w, skel_range rows, bool is_last, const skel_window in[],
+                   const skel_window out[]) {
+    const skel_rect own = {{skel_overlap(rows, w->tile.rows), w->tile.cols}};
+    char *scratch = w->scratch + w->plan->probe_offset;
+    if (!w->pass->probe->is_residual)
+        skel_probe_record(&w->setting, own, out, scratch);
+    else if (is_last)
+        skel_probe_record_residual(w->setting, own, out, in, scratch);
+}
+
 /* Takes every level as far as the last needs for `rows`. */
 static void advance(wavefront *w, skel_range rows) {
     const skel_plan *plan = w->plan;
@@ -119,10 +129,7 @@ static void advance(wavefront *w, skel_range rows) {
             else
                 compute_level(w, &plan->kernels[s], rect,
                               s ? stage[-1].output_count : pass->state_count, in, out);
-            if (pass->probe && s == pass->stage_count - 1)
-                skel_probe_record(
-                    &w->setting, (skel_rect){{skel_overlap(rect.rows, w->tile.rows), w->tile.cols}},
-                    out, w->scratch + plan->probe_offset);
+            if (pass->probe && s == pass->stage_count - 1) record(w, rect.rows, is_last, in, out);
         }
     }
 }

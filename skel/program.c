@@ -130,8 +130,16 @@ static void check_single(const skel_program *program, const skel_stage *stage) {
                   length < 0 ? "negative" : "more than the node's memory holds");
 }
 
-static bool reads_by(const skel_stage *stage, const char *offset_function) {
-    return strstr(stage->fn->info->source.body, offset_function) != NULL;
+/* Searching the body would be a tenth of a small call, so those found free of it are remembered. */
+static bool reads_by(const skel_stage *stage, int axes) {
+    enum { REMEMBERED = 16 };
+    static _Atomic(const skel_source *) without[2][REMEMBERED];
+    const skel_source *source = &stage->fn->info->source;
+    _Atomic(const skel_source *) *known = &without[axes - 2][source->order % REMEMBERED];
+    if (*known == source) return false;
+    if (strstr(source->body, axes == 2 ? "skel_offset_2d" : "skel_offset_3d")) return true;
+    *known = source;
+    return false;
 }
 
 static void drop_axis(skel_stage *stage, int axis) {
@@ -144,15 +152,14 @@ static void fit_to_cube(skel_stage *stage) {
     if (stage->has_grid_index && !stage->has_plane_index)
         skel_fail("%s takes index(row, column), but the container is a cube; use index(i, j, k)",
                   stage->name);
-    if (skel_reads_neighbours(stage->radius) && reads_by(stage, "skel_offset_2d"))
+    if (skel_reads_neighbours(stage->radius) && reads_by(stage, 2))
         skel_fail("%s reads neighbours by row and column, but the container is a cube; use "
                   "skel_at(u, di, dj, dk)",
                   stage->name);
 }
 
 static void fit_to_flat_grid(skel_stage *stage) {
-    if (stage->has_plane_index ||
-        (stage->radius[SKEL_PLANES] > 0 && reads_by(stage, "skel_offset_3d")))
+    if (stage->has_plane_index || (stage->radius[SKEL_PLANES] > 0 && reads_by(stage, 3)))
         skel_fail("%s uses three indices, but the container is not a cube", stage->name);
     drop_axis(stage, SKEL_PLANES);
 }
@@ -167,7 +174,7 @@ static void fit_to_array(skel_stage *stage) {
     if (stage->is_taps)
         skel_fail("the weights of %s have several rows, but the container is an array",
                   stage->name);
-    if (stage->radius[SKEL_COLS] == 0 || reads_by(stage, "skel_offset_2d"))
+    if (stage->radius[SKEL_COLS] == 0 || reads_by(stage, 2))
         skel_fail("%s reads neighbours by row and column, but the container is an array; use "
                   "skel_at(u, offset)",
                   stage->name);

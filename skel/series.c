@@ -20,6 +20,7 @@ void skel_recorder_check(skel_recorder *recorder, skel_program *iteration,
 
     recorder->results = series->results;
     recorder->pending = 0;
+    recorder->is_residual = false;
 }
 
 static const skel_data *model_of(const skel_recorder *recorder) {
@@ -48,7 +49,9 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts,
     recorder->tree =
         skel_tree_for(&recorder->fold.op, skel_area(grid) ? grid : (skel_rect){{{0, 1}, {0, 1}}});
     recorder->capacity =
-        skel_greater(MOST_TREE_BYTES / (int64_t)skel_tree_bytes(&recorder->tree), 1);
+        recorder->is_residual
+            ? 1
+            : skel_greater(MOST_TREE_BYTES / (int64_t)skel_tree_bytes(&recorder->tree), 1);
     int64_t depth = recorder->capacity;
     for (int p = 0; p < parts->count; p++) {
         const skel_part *part = &parts->at[p];
@@ -61,7 +64,8 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts,
                          .widening = program->stage_count > 1 ? &program->stages[1] : NULL,
                          .tree = &recorder->tree,
                          .block = block,
-                         .blocks_per_row = skel_divide_up(skel_length(cols), block)};
+                         .blocks_per_row = skel_divide_up(skel_length(cols), block),
+                         .is_residual = recorder->is_residual};
         const int64_t affordable =
             skel_greater(ALWAYS_AFFORDABLE_BYTES, skel_length(part->rows) * model->row_bytes /
                                                       (skel_is_gpu(part->device) ? 1 : 8));
@@ -91,6 +95,18 @@ void skel_recorder_begin(skel_recorder *recorder, const skel_parts *parts, int64
     }
 }
 
+bool skel_recorder_begin_residual(skel_recorder *recorder, const skel_parts *parts,
+                                  const skel_pass *pass) {
+    bool can_fuse = pass->stage_count == 1 && !recorder->fold.program.has_wholes;
+    for (int p = 0; p < parts->count; p++) can_fuse &= !skel_is_gpu(parts->at[p].device);
+    recorder->is_residual = true;
+    recorder->pending = 0;
+    recorder->is_fused = skel_team_reduce(model_of(recorder)->team, can_fuse, SKEL_REDUCE_MIN);
+    if (recorder->is_fused) skel_recorder_plan(recorder, parts, pass);
+    skel_recorder_begin(recorder, parts, 1);
+    return recorder->is_fused;
+}
+
 static void join_ranks(skel_recorder *recorder) {
     const skel_op *op = &recorder->fold.op;
     const skel_tree first = skel_tree_number(recorder->tree, recorder->trees.bytes, 0);
@@ -112,7 +128,7 @@ void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts,
         recorder->results += recorder->fold.op.type.size;
         return;
     }
-    const int64_t steps = pass->steps;
+    const int64_t steps = recorder->is_residual ? 1 : pass->steps;
     const skel_shape shape = model_of(recorder)->shape;
     for (int p = parts->count - 1; p >= 0; p--) {
         const skel_part *part = &parts->at[p];
@@ -139,11 +155,12 @@ void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts,
                 VALUES_AT_ONCE, recorder->scratch.bytes);
         }
     }
+    if (recorder->is_residual) join_ranks(recorder);
 }
 
 void skel_recorder_end(skel_recorder *recorder, const skel_parts *parts) {
     if (!recorder->is_fused) return;
-    join_ranks(recorder);
+    if (!recorder->is_residual) join_ranks(recorder);
     skel_memory_hand_back(&recorder->trees);
     skel_memory_hand_back(&recorder->scratch);
     for (int p = 0; p < parts->count; p++) {

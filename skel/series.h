@@ -7,8 +7,9 @@
 
 typedef struct {
     skel_fold_program fold;
-    bool is_fused; /* or else, on cubes and blocks, each step is a pass and is then folded */
-    char *results; /* for the steps that are not yet joined */
+    bool is_fused;    /* or else, on cubes and blocks, each step is a pass and is then folded */
+    bool is_residual; /* see skel_probe; the ranks then join at once */
+    char *results;    /* for the steps that are not yet joined */
     skel_tree tree;
     int64_t capacity, pending; /* steps whose trees fit, and are there */
     skel_memory trees, scratch;
@@ -25,6 +26,10 @@ int64_t skel_recorder_plan(skel_recorder *recorder, const skel_parts *parts, con
 
 /* The rest is collective. */
 void skel_recorder_begin(skel_recorder *recorder, const skel_parts *parts, int64_t depth);
+/* In place of all the above, for a recorder with only its fold set. Returns whether the passes can
+   take that as a residual; if not, there is nothing to collect. */
+bool skel_recorder_begin_residual(skel_recorder *recorder, const skel_parts *parts,
+                                  const skel_pass *pass);
 void skel_recorder_collect(skel_recorder *recorder, const skel_parts *parts, const skel_pass *pass);
 void skel_recorder_end(skel_recorder *recorder, const skel_parts *parts);
 

@@ -26,7 +26,8 @@ typedef struct {
     int fields;
     skel_fn fn;
     skel_data earlier[SKEL_MAX_FIELDS];
-    skel_fold_program fold;
+    skel_recorder recorder;
+    bool is_fused; /* into a pass; if not, only the recorder's fold is used */
 } residual;
 
 static bool is_given(const skel_op *op) {
@@ -53,20 +54,34 @@ static void prepare_residual(residual *r, const skel_program *iteration,
         inputs[k] = iteration->outputs[k];
         inputs[r->fields + k] = &r->earlier[k];
     }
-    skel_fold_program_set(&r->fold, inputs, &r->fn, op, &op.type);
-    skel_program_check_sweepable(&r->fold.program);
+    skel_fold_program_set(&r->recorder.fold, inputs, &r->fn, op, &op.type);
+    skel_program_check_sweepable(&r->recorder.fold.program);
 }
 
 /* After a pass of one step. */
-static double measure(residual *r, skel_sweeper *sweeper) {
+static void fold_apart(residual *r, skel_sweeper *sweeper, skel_number *value) {
+    skel_fold_program *fold = &r->recorder.fold;
     for (int k = 0; k < r->fields; k++)
         r->earlier[k] = skel_spare_as_data(&sweeper->spares[k], sweeper->program->outputs[k]);
     /* The earlier values are where the steps ran. */
-    r->fold.program.host_only |= sweeper->spares->share_count == 0;
-    r->fold.program.takes_blocks = sweeper->pass.is_in_blocks;
+    fold->program.host_only |= sweeper->spares->share_count == 0;
+    fold->program.takes_blocks = sweeper->pass.is_in_blocks;
+    skel_run_fold(fold, value);
+}
+
+/* Takes at least one step, and returns the residual of the last. */
+static double run_and_measure(residual *r, skel_sweeper *sweeper, int64_t first, int64_t steps) {
     skel_number value;
-    skel_run_fold(&r->fold, &value);
-    return skel_as_double(r->fold.op.type.kind, &value);
+    if (r->is_fused) {
+        r->recorder.results = (char *)&value;
+        skel_sweeper_run(sweeper, first, steps, &r->recorder);
+        r->recorder.results = NULL;
+    } else {
+        skel_sweeper_run(sweeper, first, steps - 1, NULL);
+        skel_sweeper_run(sweeper, first + steps - 1, 1, NULL);
+        fold_apart(r, sweeper, &value);
+    }
+    return skel_as_double(r->recorder.fold.op.type.kind, &value);
 }
 
 static skel_progress iterate_measuring(const skel_program *program, skel_recorder *recorder,
@@ -77,19 +92,19 @@ static skel_progress iterate_measuring(const skel_program *program, skel_recorde
     if (call->steps == 0) return progress;
     const int64_t every = call->every ? call->every : call->tolerance > 0 ? 1 : INT64_MAX;
     skel_sweeper sweeper;
-    skel_sweeper_begin(&sweeper, program, skel_greater(skel_lesser(every, call->steps) - 1, 1),
-                       recorder);
+    skel_sweeper_begin(&sweeper, program, skel_lesser(every, call->steps), recorder);
+    r.is_fused =
+        !recorder && skel_recorder_begin_residual(&r.recorder, &sweeper.parts, &sweeper.pass);
     while (progress.steps < call->steps && !progress.converged) {
         const int64_t step = call->first_step + progress.steps;
         const int64_t until_check = every - step % every;
         const int64_t steps = skel_lesser(until_check, call->steps - progress.steps);
-        skel_sweeper_run(&sweeper, step, steps - 1);
-        skel_sweeper_run(&sweeper, step + steps - 1, 1);
+        progress.residual = run_and_measure(&r, &sweeper, step, steps);
         progress.steps += steps;
-        progress.residual = measure(&r, &sweeper);
         progress.converged =
             steps == until_check && call->tolerance > 0 && progress.residual < call->tolerance;
     }
+    if (r.is_fused) skel_recorder_end(&r.recorder, &sweeper.parts);
     skel_sweeper_end(&sweeper);
     return progress;
 }
@@ -99,7 +114,7 @@ static skel_progress iterate(const skel_program *program, skel_recorder *recorde
     if (call->steps > 0) {
         skel_sweeper sweeper;
         skel_sweeper_begin(&sweeper, program, call->steps, recorder);
-        skel_sweeper_run(&sweeper, call->first_step, call->steps);
+        skel_sweeper_run(&sweeper, call->first_step, call->steps, NULL);
         skel_sweeper_end(&sweeper);
     }
     return (skel_progress){.steps = call->steps, .residual = NAN};

@@ -216,7 +216,8 @@ static int64_t bytes_per_step(const skel_program *program) {
     return (int64_t)bytes;
 }
 
-void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) {
+void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps,
+                      skel_recorder *residual) {
     if (steps == 0) return;
     SKEL_NOTE(cell_bytes, steps * bytes_per_step(sweeper->program));
     const int64_t passes = (steps - 1) / sweeper->depth + 1;
@@ -225,14 +226,16 @@ void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps) 
             skel_slice((skel_range){first_step, first_step + steps}, k, passes, 1);
         sweeper->pass.first_step = these.begin;
         sweeper->pass.steps = skel_length(these);
+        if (residual && k == passes - 1) sweeper->recorder = residual;
         run_pass(sweeper);
     }
+    if (residual) sweeper->recorder = NULL;
 }
 
 void skel_sweep_once(const skel_program *program) {
     skel_sweeper sweeper;
     skel_sweeper_begin(&sweeper, program, 1, NULL);
-    skel_sweeper_run(&sweeper, program->step, 1);
+    skel_sweeper_run(&sweeper, program->step, 1, NULL);
     skel_sweeper_end(&sweeper);
 }
 

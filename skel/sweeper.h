@@ -26,7 +26,10 @@ typedef struct {
 /* Prepares for about `steps` steps. */
 void skel_sweeper_begin(skel_sweeper *sweeper, const skel_program *program, int64_t steps,
                         skel_recorder *recorder);
-void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps);
+
+/* A sweeper without a recorder may be given one for the residual of the last of these steps. */
+void skel_sweeper_run(skel_sweeper *sweeper, int64_t first_step, int64_t steps,
+                      skel_recorder *residual);
 void skel_sweeper_end(skel_sweeper *sweeper);
 
 /* One step of any program. The second runs it as a plain map if it is one. */
