@@ -33,17 +33,21 @@ static position next_position(const skel_pass *pass, position at) {
                       at.planes_back + radius[SKEL_PLANES], at.rows_up + radius[SKEL_ROWS] + 1};
 }
 
-static skel_window ring_plane(const wavefront *w, position at, int k, int64_t plane) {
-    const skel_cube_plan *plan = w->plan;
-    const skel_ring *ring = &plan->rings[at.number][k];
-    const skel_input *input = &w->pass->stages[at.number].input[k];
+static int64_t slot_of(const wavefront *w, const position *at, int k, int64_t plane) {
+    const bool is_shared = skel_is_handed_on(w->pass, &w->pass->stages[at->number].input[k]);
+    return skel_wrapped(plane - (is_shared ? at->planes_back : 0),
+                        w->plan->rings[at->number][k].slots);
+}
+
+static inline skel_window ring_plane(const wavefront *w, const position *at, int k, int64_t plane) {
+    const skel_ring *ring = &w->plan->rings[at->number][k];
+    const skel_input *input = &w->pass->stages[at->number].input[k];
     const int64_t size = (int64_t)input->type->size;
-    if (!skel_is_handed_on(w->pass, input)) at.planes_back = at.rows_up = 0;
-    char *cells = w->scratch + ring->offset + (size_t)at.step * ring->step_bytes;
-    return (skel_window){cells + skel_wrapped(plane - at.planes_back, ring->slots) *
-                                     ring->plane_cells * size,
-                         w->tile.rows.begin - ring->rows_above + at.rows_up,
-                         w->tile.cols.begin - plan->margin,
+    const int64_t rows_up = skel_is_handed_on(w->pass, input) ? at->rows_up : 0;
+    char *cells = w->scratch + ring->offset + (size_t)at->step * ring->step_bytes;
+    return (skel_window){cells + slot_of(w, at, k, plane) * ring->plane_cells * size,
+                         w->tile.rows.begin - ring->rows_above + rows_up,
+                         w->tile.cols.begin - w->plan->margin,
                          ring->pitch,
                          size,
                          false};
@@ -85,7 +89,7 @@ static void admit_plane(const wavefront *w, level *l, int k, int64_t plane) {
     if (!skel_has(skel_widened(l->cells.planes, input->radius[SKEL_PLANES]), plane) ||
         piece_at_hand(w, l, k, plane))
         return;
-    const skel_window window = ring_plane(w, l->at, k, plane);
+    const skel_window window = ring_plane(w, &l->at, k, plane);
     const skel_rect needed = skel_around(l->cells.rect, input->radius);
     l->setting.plane = image_of(pass, input, plane);
     if (exists(pass, plane)) {
@@ -104,14 +108,14 @@ static skel_window open_input(const wavefront *w, const level *l, int k, int64_t
     const skel_input *input = &l->stage->input[k];
     const skel_piece *piece = piece_at_hand(w, l, k, plane);
     if (piece) return skel_window_on(piece, input->type, plane);
-    const skel_window window = ring_plane(w, l->at, k, plane);
+    const skel_ring *ring = &w->plan->rings[l->at.number][k];
+    const int64_t slot = slot_of(w, &l->at, k, plane);
     for (int64_t d = -input->radius[SKEL_PLANES]; d <= input->radius[SKEL_PLANES]; d++) {
         const int64_t image = image_of(w->pass, input, plane + d);
-        const char *cells =
-            ring_plane(w, l->at, k, exists(w->pass, image) ? image : plane + d).cells;
-        table[d] = (cells - window.cells) / window.size;
+        const int64_t distance = exists(w->pass, image) ? image - plane : d;
+        table[d] = (skel_wrapped(slot + distance, ring->slots) - slot) * ring->plane_cells;
     }
-    return window;
+    return ring_plane(w, &l->at, k, plane);
 }
 
 static void compute_plane(const wavefront *w, level *l, int64_t plane) {
@@ -128,7 +132,7 @@ static void compute_plane(const wavefront *w, level *l, int64_t plane) {
     const position next = next_position(pass, l->at);
     for (int k = 0; k < l->stage->output_count; k++) {
         const skel_piece result = skel_piece_of(pass->own, pass->out[k]);
-        out[k] = next.step < pass->steps ? ring_plane(w, next, k, plane)
+        out[k] = next.step < pass->steps ? ring_plane(w, &next, k, plane)
                                          : skel_window_on(&result, l->stage->output[k], plane);
     }
     out->streams = next.step == pass->steps && w->plan->streams;

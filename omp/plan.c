@@ -264,7 +264,9 @@ static void plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) 
     reserve(plan, SKEL_CACHE_LINE); /* see skel_loop */
     plan->streams = !pass->probe && skel_pass_streams(pass, skel_area(region) / plan->threads,
                                                       skel_length(region.cols) / plan->strips);
-    plan->looks_ahead = skel_level_count(pass) > 1 && !skel_pass_is_cached(pass);
+    /* A single level that streams has a loop that fetches ahead for itself. */
+    plan->looks_ahead =
+        (skel_level_count(pass) > 1 || !plan->streams) && !skel_pass_is_cached(pass);
     for (int s = 0; s < pass->stage_count; s++)
         skel_kernel_prepare(&plan->kernels[s], &pass->stages[s]);
     skel_show_plan("%s on %ldx%ld: %ld steps a pass, %ld bands x %ld strips, %ld rows a batch, %d "
