@@ -27,7 +27,7 @@
     enum { skel_result_at, SKEL_FOR_ARGS(NUMBER_OUTPUT, args) skel_output_count };                 \
     enum { SKEL_FOR_ARGS(NUMBER_WHOLE, args) skel_whole_count };                                   \
     enum { skel_group = SKEL_GROUP(vector_bytes, sizeof(R) SKEL_FOR_ARGS(SIZE, args)) };           \
-    enum { skel_is_checked = (vector_bytes) == 0, skel_is_shifted = false };                        \
+    enum { skel_is_checked = (vector_bytes) == 0 };                                                \
     SKEL_FOR_ARGS_OF(LINES, vector_bytes, args)                                                    \
     skel_bound_##name skel_bound SKEL_UNUSED;                                                      \
     SKEL_FOR_ARGS_OF(TAKE, skel_bound_##name, args)                                                \
@@ -43,11 +43,13 @@
 /* The cells before the first aligned group. */
 #define SKEL_LEAD(R, results) ((int64_t)(-((uintptr_t)(results) / sizeof(R)) % skel_group))
 
-/* Computes one cell into `result`, and the further results as the part `after` says. */
-#define SKEL_CELL(name, args, column, result, after) {                                             \
+/* Computes one cell into `result`, and the further results as the part `after` says. If `shifted`,
+   the lines of lanes.h are in place. */
+#define SKEL_CELL(name, args, column, result, after, shifted) {                                    \
+    enum { skel_is_shifted = shifted };                                                            \
     const int64_t skel_j SKEL_UNUSED = (column);                                                   \
     SKEL_FOR_ARGS(BEFORE, args)                                                                    \
-    result = skel_body_##name(0 SKEL_FOR_ARGS(PASS, args));           \
+    result = skel_body_##name(0 SKEL_FOR_ARGS(PASS, args));                                        \
     SKEL_FOR_ARGS(after, args) }
 
 /* For stencils in cache, where every instruction counts. No row that it writes overlaps one that it
@@ -55,10 +57,10 @@
    pointer: taking it from the parameter would make clang forget the `restrict`. */
 #define SKEL_CACHED_STENCIL_LOOP(isa, target, vector_bytes, R, name, args)                         \
     SKEL_LOOP __attribute__((noinline)) target void skel_stencil_loop_##name##_##isa(              \
-            const skel_block *restrict skel_given, void *restrict skel_0, void *restrict skel_1,     \
+            const skel_block *restrict skel_given, void *restrict skel_0, void *restrict skel_1,   \
             void *restrict skel_2, void *restrict skel_3, void *restrict skel_4,                   \
             void *restrict skel_5, void *restrict skel_6, void *restrict skel_7) {                 \
-        const skel_block skel_copy = *skel_given, *const skel_job = &skel_copy;                                     \
+        const skel_block skel_copy = *skel_given, *const skel_job = &skel_copy;                    \
         SKEL_LOOP_PREAMBLE(vector_bytes, R, name, args)                                            \
         void *const skel_outs[] = {skel_0, skel_1, skel_2, skel_3, skel_4, skel_5, skel_6, skel_7}; \
         const int64_t skel_last = skel_n - skel_group;                                             \
@@ -82,30 +84,29 @@ enum { SKEL_FEW_GROUPS = 8 };
 #define SKEL_SHORT_ROW(name, args)                                                                 \
     for (int64_t skel_from = 0; skel_from < skel_n; skel_from += skel_group) {                     \
         const int64_t skel_start = skel_from < skel_last ? skel_from : skel_last;                  \
-        SKEL_DIRECT_GROUP(name, args)                                                              \
+        SKEL_DIRECT_GROUP(name, args, false)                                                       \
     }
 
 #define SKEL_LONG_ROW(isa, R, name, args)                                                          \
     const int64_t skel_lead = SKEL_LEAD(R, (R *)skel_job->out[0] + skel_i * skel_job->out_pitch[0]); \
     if (skel_lead <= skel_last) {                                                                  \
-        enum { skel_is_shifted = true };                                                           \
         SKEL_FOR_ARGS(BEGIN_LINES, args)                                                           \
         for (int64_t skel_start = skel_lead; skel_start <= skel_last; skel_start += skel_group) {  \
             SKEL_FOR_ARGS(ADVANCE_LINES, args)                                                     \
-            SKEL_DIRECT_GROUP(name, args)                                                          \
+            SKEL_DIRECT_GROUP(name, args, true)                                                    \
             SKEL_KEEP_COLOUR(isa, R, args, skel_results + skel_start, KEEP, skel_lead)             \
         }                                                                                          \
     }                                                                                              \
     const int skel_has_tail = ((skel_n - skel_lead) & (skel_group - 1)) != 0;                      \
     SKEL_KEEP_LOOP for (int skel_edge = skel_lead == 0; skel_edge <= skel_has_tail; skel_edge++) { \
         const int64_t skel_start = skel_edge ? skel_last : 0;                                      \
-        SKEL_DIRECT_GROUP(name, args)                                                              \
+        SKEL_DIRECT_GROUP(name, args, false)                                                       \
         SKEL_KEEP_COLOUR(isa, R, args, skel_results + skel_start, KEEP, skel_start)                \
     }
 
-#define SKEL_DIRECT_GROUP(name, args)                                                              \
+#define SKEL_DIRECT_GROUP(name, args, shifted)                                                     \
     SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)                         \
-        SKEL_CELL(name, args, skel_start + skel_k, skel_results[skel_j], AFTER)
+        SKEL_CELL(name, args, skel_start + skel_k, skel_results[skel_j], AFTER, shifted)
 
 /* Puts the first inputs back in the cells of the other colour. `like` is as even or odd as the
    group's start. */
@@ -130,7 +131,7 @@ enum { SKEL_FEW_GROUPS = 8 };
             SKEL_ROW_PREAMBLE(R, args, skel_i)                                                     \
             for (int64_t skel_k = 0; skel_k < skel_n; skel_k++) {                                  \
                 __asm__(""); /* not worth the time to vectorise */                                 \
-                SKEL_CELL(name, args, skel_k, skel_results[skel_j], AFTER)                         \
+                SKEL_CELL(name, args, skel_k, skel_results[skel_j], AFTER, false)                  \
             }                                                                                      \
         }                                                                                          \
     }
@@ -143,7 +144,7 @@ enum { SKEL_FEW_GROUPS = 8 };
     R skel_held[skel_group];                                                                       \
     SKEL_FOR_ARGS_OF(HOLD, skel_group, args)                                                       \
     SKEL_KEEP_LOOP for (int64_t skel_k = 0; skel_k < skel_group; skel_k++)                         \
-        SKEL_CELL(name, args, skel_from + skel_k, skel_held[skel_k], AFTER_HELD)                   \
+        SKEL_CELL(name, args, skel_from + skel_k, skel_held[skel_k], AFTER_HELD, false)            \
     SKEL_KEEP_COLOUR(isa, R, args, skel_held, KEEP_HELD, skel_from)                                \
     store(skel_results + skel_from, skel_held, sizeof skel_held, skel_streams);                    \
     SKEL_FOR_ARGS_OF(STORE, store, args) }
@@ -168,10 +169,10 @@ enum { SKEL_FEW_GROUPS = 8 };
                        (int)skel_whole_count <= (int)SKEL_MAX_WHOLES,                              \
                        #name " may have 8 inputs, 8 results and 8 bound containers at most");      \
         _Static_assert(0 SKEL_FOR_ARGS(COUNT_WORK, args) <= 1, #name " may have one work argument"); \
-        enum { skel_is_single = sizeof(R) >= 64 || (0 SKEL_FOR_ARGS(IS_SINGLE, args)) };                         \
+        enum { skel_is_single = sizeof(R) >= 64 || (0 SKEL_FOR_ARGS(IS_SINGLE, args)) };           \
         const int64_t *const skel_ends = 0 SKEL_FOR_ARGS(USES_ROWS, args) ? skel_job->ends : NULL; \
         void *const *const skel_outs = skel_job->out;                                              \
-        enum { skel_is_stencil = (0 SKEL_FOR_ARGS(IS_STENCIL, args)) != 0 };                              \
+        enum { skel_is_stencil = (0 SKEL_FOR_ARGS(IS_STENCIL, args)) != 0 };                       \
         /* The narrowest vectors cannot outrun memory, so a stencil is spared two copies there. */ \
         enum { skel_holds = !skel_is_stencil || (vector_bytes) > 16 };                             \
         const bool skel_overlaps = skel_holds && (skel_job->streams || skel_job->may_repeat) && skel_n >= skel_group; \
@@ -188,7 +189,7 @@ enum { SKEL_FEW_GROUPS = 8 };
             const int64_t skel_lead = skel_from;                                                   \
             const int64_t skel_end = skel_n - ((skel_n - skel_from) & (skel_group - 1));           \
             if (skel_is_single) skel_from = 0;                                                     \
-            else if (skel_holds && skel_streaming) SKEL_HELD_GROUPS(isa, R, name, args, true)                         \
+            else if (skel_holds && skel_streaming) SKEL_HELD_GROUPS(isa, R, name, args, true)      \
             else if (!skel_is_stencil) SKEL_HELD_GROUPS(isa, R, name, args, false)                 \
             if (!skel_is_single && skel_holds && skel_overlaps) {                                  \
                 for (int skel_edge = skel_lead == 0; skel_edge <= (skel_end < skel_n); skel_edge++) { \
@@ -200,7 +201,7 @@ enum { SKEL_FEW_GROUPS = 8 };
                 continue;                                                                          \
             }                                                                                      \
             for (int64_t skel_k = skel_from; skel_k < skel_n; skel_k++)                            \
-                SKEL_CELL(name, args, skel_k, skel_results[skel_j], AFTER)                         \
+                SKEL_CELL(name, args, skel_k, skel_results[skel_j], AFTER, false)                  \
         }                                                                                          \
     }
 /* clang-format on */
