@@ -115,7 +115,8 @@ static skel_shape scaled(const subject *s, double factor) {
     return shape;
 }
 
-/* The table's case at another size, where it has only to be level with its baseline. */
+/* The table's case at another size, where it has only to be level with its baseline, or else
+   with its peers. */
 static bench_case resized(const subject *s, skel_shape shape, bool full) {
     bench_case spec = case_named(s->table_case ? s->table_case : s->name);
     spec.shape = shape;
@@ -128,7 +129,8 @@ static bench_case resized(const subject *s, skel_shape shape, bool full) {
     spec.target_grids = 0;
     if (!(s->traits & KEEPS_AIM) || cells_of(shape) < cells_of(s->usual)) {
         spec.target = 0.95;
-        for (int k = 0; k < MAX_PEERS; k++) spec.against[k].target = 0;
+        for (int k = 0; k < MAX_PEERS; k++)
+            spec.against[k].target = spec.workload->run_baseline ? 0 : spec.target;
     }
     if (cells_of(shape) * MOST_BYTES_PER_CELL > (double)skel_capacity() * skel_ranks())
         spec.workload = &too_large;
