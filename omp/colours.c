@@ -30,7 +30,7 @@ static void compute_and_restore(const skel_kernel *kernel, skel_block block) {
 
 void skel_kernel_run_coloured(const skel_kernel *kernel, skel_block *block) {
     block->first_kept =
-        (block->plane + block->row + block->col + (kernel->stage->colour == SKEL_RED)) & 1;
+        ((block->plane + block->row + block->col) & 1) != (kernel->stage->colour == SKEL_RED);
     block->is_coloured = keeps_in_vectors(kernel, block->cols);
     if (block->is_coloured)
         skel_kernel_run(kernel, block);

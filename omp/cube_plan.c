@@ -4,9 +4,9 @@
 #include "omp/plan.h"
 #include <math.h>
 
-/* In light steps of one cell: a trip to memory, starting a row, and starting a pass on a thread. */
+/* In light steps of one cell: a trip to memory, and starting a row, a plane and a thread's pass. */
 static const double MEMORY_COST = 3.5, ROW_COST = 80, PLANE_COST = 2000, PASS_COST = 40000;
-static const double CACHE_SHARE = 0.7, SPILL_COST = 1.2;
+static const double CACHE_SHARE = 0.7, L2_SPILL_COST = 1.2, L3_SPILL_COST = 8;
 enum { DEEPEST = 16 };
 
 typedef struct {
@@ -30,6 +30,13 @@ static bool spans(const skel_pass *pass, skel_brick region, int axis, int64_t ti
     return tiles == 1 && skel_length(region.along[axis]) == pass->extent[axis];
 }
 
+/* Of computing in rings that hold so many bytes. */
+static double slowdown(double held) {
+    const double spilt = fmax(held - CACHE_SHARE * (double)skel_machine.l2_bytes, 0);
+    return 1 + L2_SPILL_COST * sqrt(spilt / held) +
+           L3_SPILL_COST * spilt / (double)skel_machine.l3_bytes;
+}
+
 static double cost_of(const skel_pass *pass, skel_brick region, int64_t steps, int threads,
                       const int64_t tiles[]) {
     double mean[SKEL_BRICK_AXES], outer[SKEL_BRICK_AXES];
@@ -42,7 +49,6 @@ static double cost_of(const skel_pass *pass, skel_brick region, int64_t steps, i
         outer[axis] = length + 2 * reach * (double)steps;
     }
     const double held = ring_bytes(pass, steps) * mean[SKEL_ROWS] * (mean[SKEL_COLS] + 16);
-    const double spilt = fmax(1 - CACHE_SHARE * (double)skel_machine.l2_bytes / held, 0);
     const double computing = mean[SKEL_PLANES] *
                              (PLANE_COST + mean[SKEL_ROWS] * (mean[SKEL_COLS] + ROW_COST)) *
                              pass->stage_count;
@@ -50,10 +56,8 @@ static double cost_of(const skel_pass *pass, skel_brick region, int64_t steps, i
         outer[SKEL_PLANES] * outer[SKEL_ROWS] * (outer[SKEL_COLS] + 2 * ROW_COST);
     const int64_t rounds =
         skel_divide_up(tiles[SKEL_ROWS] * tiles[SKEL_COLS] * tiles[SKEL_PLANES], threads);
-    return (double)rounds *
-               (computing * (1 + SPILL_COST * sqrt(spilt) +
-                             4 * held * threads / (double)skel_machine.l3_bytes) +
-                (skel_pass_is_cached(pass) ? 1 : MEMORY_COST) * loading / (double)steps) +
+    const double load_cost = skel_pass_is_cached(pass) ? 1 : MEMORY_COST;
+    return (double)rounds * (computing * slowdown(held) + load_cost * loading / (double)steps) +
            PASS_COST / (double)steps;
 }
 

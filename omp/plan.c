@@ -97,10 +97,8 @@ static int64_t largest_slice(skel_range range, int64_t count, int64_t granule) {
 static int64_t batch_rows_for(const skel_pass *pass, int64_t levels, int64_t row_bytes) {
     if (skel_settings.tile_rows) return skel_settings.tile_rows;
     const int64_t deep = skel_clamp(skel_machine.l2_bytes / 4 / row_bytes, 1, DEEP_BATCH_ROWS);
-    const int64_t least = levels > FEW_LEVELS ? deep
-                          : levels == 1 && skel_pass_is_cached(pass)
-                              ? skel_greater(deep / 2, shallow_batch_rows(pass))
-                              : shallow_batch_rows(pass);
+    int64_t least = levels > FEW_LEVELS ? deep : shallow_batch_rows(pass);
+    if (levels == 1 && skel_pass_is_cached(pass)) least = skel_greater(least, deep / 2);
     return skel_round_up(skel_greater(skel_machine.l1_bytes / 2 / row_bytes, least),
                          SKEL_TAPS_ROWS);
 }
@@ -246,8 +244,7 @@ bool skel_pass_is_cached(const skel_pass *pass) {
     return !skel_is_worth_streaming((double)skel_volume(pass->own) * (double)cell_bytes(pass));
 }
 
-/* The ends of a row that share a cache line with another cannot stream, and then wait for memory.
- */
+/* The ends of rows that share a cache line cannot stream, and then wait for memory. */
 bool skel_pass_streams(const skel_pass *pass, int64_t cells_per_thread, int64_t tile_cols) {
     const skel_stage *last = &pass->stages[pass->stage_count - 1];
     const int64_t size = (int64_t)last->output[0]->size;
