@@ -63,6 +63,7 @@ typedef struct {
     const char *indices;
     size_t index_size;
     int64_t count;
+    size_t source_bytes; /* of `from` in a gather, or 0 if unknown */
 } skel_index_job;
 
 /* Cells in memory. Halos have virtual indices, which go on past the ends of a wrapped axis. */

@@ -4,7 +4,7 @@ void skel_evaluator_prepare(skel_evaluator *evaluator, const skel_map_job *job, 
     evaluator->job = job;
     evaluator->value_size = value_size;
     evaluator->kind = job->stage ? skel_kernel_kind(job->stage) : value_size;
-    evaluator->streams = false;
+    evaluator->streams = evaluator->is_in_place = false;
     if (job->stage) skel_kernel_prepare(&evaluator->kernel, job->stage);
     if (job->widening) skel_kernel_prepare(&evaluator->widening, job->widening);
     for (int k = 0; job->stage && job->stage->uses_rows && k < job->stage->whole_count; k++)
@@ -24,7 +24,7 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
     block.work = work;
     block.ends = NULL;
     block.streams = evaluator->streams;
-    block.may_repeat = block.is_coloured = false;
+    block.is_coloured = false;
     while (cells.begin < cells.end) {
         block.rows = 1;
         block.cols = skel_lesser(skel_length(cells), (int64_t)1 << 31);
@@ -42,6 +42,8 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
             block.row %= job->plane_rows;
             block.rows = skel_lesser(block.rows, job->plane_rows - block.row);
         }
+        /* Overlapping groups spare short rows their scalar ends. */
+        block.may_repeat = block.rows > 1 && !evaluator->is_in_place && !stage->is_single;
         for (int k = 0; k < stage->input_count; k++) {
             block.in[k] =
                 job->in[k] + (cells.begin - job->cells.begin) * (int64_t)stage->input[k].type->size;

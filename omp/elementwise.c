@@ -79,6 +79,7 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
     bool is_in_place = false;
     for (int k = 0; k < stage->output_count; k++)
         for (int in = 0; in < stage->input_count; in++) is_in_place |= job->out[k] == job->in[in];
+    r.cells.is_in_place = is_in_place;
     const size_t cell_bytes = skel_result_bytes(stage);
     r.cells.streams = !is_in_place && skel_is_worth_streaming(tasks.work.cells *
                                                               (double)cell_bytes / tasks.threads);

@@ -20,6 +20,13 @@ SKEL_INLINE const char *place_of(const skel_index_job *job, size_t size, size_t 
 }
 
 SKEL_INLINE void take_slice(size_t size, size_t index_size, skel_index_job job, skel_range slice) {
+    if (!job.others && job.source_bytes > 0 &&
+        job.source_bytes <= (size_t)skel_machine.l3_bytes / 4) {
+        _Pragma("GCC unroll 4") for (int64_t k = slice.begin; k < slice.end; k++)
+            memcpy(job.to + (size_t)k * size,
+                   job.from + (size_t)skel_index_at(job.indices, index_size, k) * size, size);
+        return;
+    }
     for (int64_t k = slice.begin; k < slice.end; k++) {
         __builtin_prefetch(
             place_of(&job, size, index_size, skel_lesser(k + INDICES_AHEAD, slice.end - 1)));

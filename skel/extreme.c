@@ -7,29 +7,31 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A GPU's part is one slice: it would wait longer for more folds than it takes to read twice. */
-enum { MOST_SLICES = 64, LEAST_SLICE_BYTES = 1 << 20 };
-
 typedef struct {
     skel_number value;
     int64_t index; /* -1 while there is no value */
 } candidate;
 
-/* The cells are folded as an array of their own, and numbered from 0. */
-static void fold_slice(const skel_program *program, const skel_op *op, skel_part slice,
-                       void *result) {
-    skel_map_job job;
-    skel_prepare_job(program, slice, &job);
-    job.cells = (skel_range){0, skel_length(job.cells)};
+/* Some of a device's cells, numbered from 0 as an array of their own. */
+typedef struct {
+    skel_device *device;
+    const char *cells;
+    int64_t first, count;
+} slice;
+
+static void fold_slice(slice s, const skel_stage *stage, const skel_op *op, void *result) {
     skel_memory memory;
-    skel_tree tree = skel_tree_borrow(op, job.cells.end, &memory);
-    skel_fold_job(slice.device, &job, &tree);
+    skel_tree tree = skel_tree_borrow(op, s.count, &memory);
+    skel_fold_job(s.device,
+                  &(skel_map_job){
+                      .stage = stage, .grid_cols = s.count, .cells = {0, s.count}, .in = {s.cells}},
+                  &tree);
     memcpy(result, tree.values, op->type.size);
     skel_memory_hand_back(&memory);
 }
 
 /* The operator keeps its left operand unless the right one is better or NaN. */
-static bool improves(const skel_op *op, const candidate *best, const skel_number *value) {
+static bool improves(const skel_op *op, const candidate *best, const void *value) {
     if (best->index < 0) return true;
     if (isnan(skel_as_double(op->type.kind, &best->value))) return false;
     skel_number pair = best->value, joined;
@@ -38,24 +40,53 @@ static bool improves(const skel_op *op, const candidate *best, const skel_number
     return memcmp(&joined, &pair, op->type.size) != 0;
 }
 
+static void offer(const skel_op *op, slice s, const void *value, candidate *best,
+                  slice *best_slice) {
+    if (!improves(op, best, value)) return;
+    memcpy(&best->value, value, op->type.size);
+    best->index = s.first;
+    *best_slice = s;
+}
+
+/* Offers slices of a length that balances their number against the search in one. Returns the rest.
+ */
+static slice offer_slices(const skel_op *op, slice all, candidate *best, slice *best_slice) {
+    const int64_t length = (int64_t)8 << skel_log2_up(all.count) / 2, count = all.count / length;
+    if (count < 2) return all;
+    const size_t size = op->type.size;
+    skel_memory values = skel_memory_borrow(NULL, (size_t)count * size, 1);
+    all.device->fold_along(all.device,
+                           &(skel_map_job){.grid_cols = length,
+                                           .cells = {0, count * length},
+                                           .in = {all.cells},
+                                           .out = {values.bytes}},
+                           op, true);
+    for (int64_t k = 0; k < count; k++) {
+        offer(op, (slice){all.device, all.cells, all.first, length},
+              values.bytes + (size_t)k * size, best, best_slice);
+        all = (slice){all.device, all.cells + (size_t)length * size, all.first + length,
+                      all.count - length};
+    }
+    skel_memory_hand_back(&values);
+    return all;
+}
+
 static candidate search_rank(skel_program *program, const skel_op *op) {
-    const skel_data *input = program->model;
+    skel_data *input = program->model;
     skel_parts parts;
     skel_program_parts(program, &parts);
     candidate best = {.index = -1};
-    skel_part best_slice = {0};
+    slice best_slice = {0};
     for (const skel_part *part = parts.at; part < parts.at + parts.count; part++) {
-        const int64_t rows = skel_length(part->rows),
-                      most = skel_is_gpu(part->device) ? 1 : skel_lesser(rows, MOST_SLICES);
-        const int64_t count = skel_clamp(rows * input->row_bytes / LEAST_SLICE_BYTES, 1, most);
-        for (int64_t k = 0; k < count; k++) {
-            const skel_part slice = {part->device, skel_slice(part->rows, k, count, 1)};
-            skel_number value = {{0}};
-            fold_slice(program, op, slice, &value);
-            if (!improves(op, &best, &value)) continue;
-            best = (candidate){value, slice.rows.begin * input->row_cells};
-            best_slice = slice;
-        }
+        const skel_range cells = skel_cells_of(input, part->rows);
+        slice rest = {part->device, skel_data_cells(input, *part, SKEL_READ), cells.begin,
+                      skel_length(cells)};
+        /* A GPU would wait longer for the slices' values than it takes to read twice. */
+        if (!skel_is_gpu(rest.device)) rest = offer_slices(op, rest, &best, &best_slice);
+        if (rest.count == 0) continue;
+        skel_number value;
+        fold_slice(rest, NULL, op, &value);
+        offer(op, rest, &value, &best, &best_slice);
     }
     if (!best_slice.device) return best;
 
@@ -63,7 +94,7 @@ static candidate search_rank(skel_program *program, const skel_op *op) {
     const skel_fn matches = skel_index_if_equal(input->type.kind, &best.value);
     skel_program_set_function(program, &matches, &lowest.type);
     int64_t within_slice;
-    fold_slice(program, &lowest, best_slice, &within_slice);
+    fold_slice(best_slice, program->stages, &lowest, &within_slice);
     best.index += within_slice;
     return best;
 }

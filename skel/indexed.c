@@ -32,6 +32,8 @@ static void take_here(skel_data *out, skel_data *source, skel_data *slots,
         skel_index_job job = {.from = sources[p].cells,
                               .others = others.bytes ? others.bytes : fetched->bytes,
                               .size = out->type.size,
+                              .source_bytes =
+                                  (size_t)(skel_length(source->local) * source->row_bytes),
                               .indices = skel_data_cells(slots, part, SKEL_READ),
                               .index_size = slots->type.size,
                               .count = skel_length(skel_cells_of(out, part.rows))};

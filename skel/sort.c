@@ -34,6 +34,7 @@ static void permute(skel_data *data, skel_part part, const skel_sort_job *sorted
     part.device->copy(part.device, copy.bytes, loan.cells, copy.size);
     part.device->take(part.device, &(skel_index_job){.to = loan.cells,
                                                      .from = copy.bytes,
+                                                     .source_bytes = copy.size,
                                                      .size = data->type.size,
                                                      .indices = sorted->payload,
                                                      .index_size = sorted->payload_size,
