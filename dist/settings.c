@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* Waking a thread and waiting for it costs about half a microsecond. */
-enum { DEFAULT_GRAIN = 800 };
+enum { DEFAULT_GRAIN = 1500 };
 
 skel_setting_values skel_settings = {.grain = DEFAULT_GRAIN};
 

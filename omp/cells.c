@@ -4,7 +4,7 @@ void skel_evaluator_prepare(skel_evaluator *evaluator, const skel_map_job *job, 
     evaluator->job = job;
     evaluator->value_size = value_size;
     evaluator->kind = job->stage ? skel_kernel_kind(job->stage) : value_size;
-    evaluator->streams = evaluator->is_in_place = false;
+    evaluator->streams = evaluator->is_in_place = evaluator->is_cached = false;
     if (job->stage) skel_kernel_prepare(&evaluator->kernel, job->stage);
     if (job->widening) skel_kernel_prepare(&evaluator->widening, job->widening);
     for (int k = 0; job->stage && job->stage->uses_rows && k < job->stage->whole_count; k++)
@@ -24,6 +24,7 @@ void skel_compute(const skel_evaluator *evaluator, skel_range cells, char *out[S
     block.work = work;
     block.ends = NULL;
     block.streams = evaluator->streams;
+    block.is_cached = evaluator->is_cached;
     block.is_coloured = false;
     while (cells.begin < cells.end) {
         block.rows = 1;

@@ -10,7 +10,7 @@ typedef struct {
     skel_kernel kernel, widening;
     size_t value_size; /* of skel_values_of */
     uintptr_t kind;    /* for skel_work */
-    bool streams, is_in_place;
+    bool streams, is_in_place, is_cached;
 } skel_evaluator;
 
 void skel_evaluator_prepare(skel_evaluator *evaluator, const skel_map_job *job, size_t value_size);

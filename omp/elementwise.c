@@ -81,6 +81,8 @@ void skel_cpu_map(skel_device *device SKEL_UNUSED, const skel_map_job *job) {
         for (int in = 0; in < stage->input_count; in++) is_in_place |= job->out[k] == job->in[in];
     r.cells.is_in_place = is_in_place;
     const size_t cell_bytes = skel_result_bytes(stage);
+    r.cells.is_cached = tasks.work.cells * (double)cell_bytes <=
+                        (double)(tasks.threads * skel_machine.l2_bytes) / 2;
     r.cells.streams = !is_in_place && skel_is_worth_streaming(tasks.work.cells *
                                                               (double)cell_bytes / tasks.threads);
 
@@ -112,7 +114,12 @@ static int64_t add_long_run(const run *r, skel_tree *tree, skel_range rest, char
         skel_tree_next_run(tree, rest, skel_lesser(r->chunk * SKEL_WIDE_JOIN, tree->cols));
     if (length % PIECE) return 0;
     char *joined = scratch + buffer_bytes(r, type);
-    const int64_t piece = r->job->stage ? PIECE : length;
+    const bool is_in_l3 =
+        skel_length(r->job->cells) * (int64_t)type->size <= skel_machine.l3_bytes / 2;
+    const int64_t most = skel_lesser(is_in_l3 ? 8 * PIECE : PIECE, r->chunk);
+    const int64_t piece = r->job->stage && length % most == 0 ? most
+                          : r->job->stage                     ? PIECE
+                                                              : length;
     for (int64_t done = 0; done < length; done += piece)
         tree->join(joined + (size_t)(done / SKEL_WIDE_JOIN) * type->size,
                    skel_values_of(&r->cells,

@@ -28,7 +28,7 @@ static double rough_nanoseconds(uint64_t *since) {
 
 typedef struct {
     uintptr_t kind;
-    double nanoseconds_per_cell;
+    double nanoseconds_per_cell, latest;
     unsigned brief_runs;
 } pace;
 
@@ -75,10 +75,19 @@ static _Atomic int64_t *cursor_of(int thread, size_t stride) {
     return (_Atomic int64_t *)(thread_memory.bytes + (size_t)thread * stride);
 }
 
+/* A change in the number of threads moves data between caches, and so slows one run. If that run
+   alone decided, the number would change at every call. So a slower pace must be seen twice, unless
+   it costs far more than any such move, and work that is on threads leans towards staying there. */
 static void note_pace(const skel_tasks *tasks, int64_t done, uint64_t *since) {
+    enum { SURELY_SLOW_NANOSECONDS = 100000 };
     if (done == 0) return;
-    const double cells = tasks->work.cells * (double)done / (double)tasks->count;
-    *pace_of(tasks->work.kind) = (pace){tasks->work.kind, rough_nanoseconds(since) / cells, 0};
+    const double cells = tasks->work.cells * (double)done / (double)tasks->count,
+                 nanoseconds = rough_nanoseconds(since),
+                 latest = nanoseconds / cells * (tasks->threads > 1 ? 1.25 : 1);
+    pace *known = pace_of(tasks->work.kind);
+    const bool doubts = known->kind == tasks->work.kind && known->latest < latest &&
+                        nanoseconds < SURELY_SLOW_NANOSECONDS;
+    *known = (pace){tasks->work.kind, doubts ? known->latest : latest, latest, 0};
 }
 
 static void work_and_help(const skel_tasks *tasks, size_t stride) {

@@ -45,7 +45,7 @@ static void compute_block(const skel_setting *setting, const skel_kernel *kernel
     }
     block.streams = out->streams;
     block.may_repeat = true;
-    block.is_coloured = false;
+    block.is_coloured = block.is_cached = false;
     for (int k = 0; k < stage->output_count; k++) {
         block.out[k] = skel_window_at(&out[k], rect.rows.begin, rect.cols.begin);
         block.out_pitch[k] = out[k].pitch;

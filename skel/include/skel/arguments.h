@@ -191,7 +191,7 @@
 /* For inputs that may come from memory. Only a stencil's last row is new. */
 #define SKEL_PREFETCH_IN(T, x, a, b, c, S)                                                         \
     ~, (SKEL_PREFETCH(skel_cells_##x + (a) * skel_pitch_##x + skel_from,                           \
-                      SKEL_BYTES_AHEAD / skel_input_count / ((a) ? 4 : 1));)
+                      skel_job->is_cached ? 0 : SKEL_BYTES_AHEAD / skel_input_count / ((a) ? 4 : 1));)
 #define SKEL_PREFETCH_AROUND           SKEL_PREFETCH_IN
 
 /* For a group of cells that is held before it is stored. */
