@@ -33,20 +33,23 @@
 #define SKEL_UNROLL SKEL_PRAGMA(GCC unroll 128)
 #endif
 
+#if defined(__clang__) && !defined(SKEL_SANITIZED)
+#define SKEL_UNROLL_IF(constant) SKEL_PRAGMA(unroll((constant) ? 128 : 1))
+#else
+#define SKEL_UNROLL_IF(constant)
+#endif
+
 /* SKEL_TUNED makes speed and bits independent of the user's flags, as far as a header can.
-   SKEL_KEEP_LOOP keeps a short loop for the vectoriser. SKEL_OVER_LANES marks a loop over an array
-   that should live in registers, which clang manages only for unrolled code. */
+   SKEL_KEEP_LOOP keeps a short loop for the vectoriser. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF
 #define SKEL_TUNED
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(clang loop unroll(disable))
-#define SKEL_OVER_LANES SKEL_UNROLL
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features), min_vector_width(512)))
 #else
 /* Partial redundancy elimination turns nested conditions into branches that do not vectorise. */
 #define SKEL_TUNED __attribute__((optimize("O3", "fp-contract=off", "no-tree-pre")))
 #define SKEL_KEEP_LOOP SKEL_PRAGMA(GCC unroll 1)
-#define SKEL_OVER_LANES
 #define SKEL_WIDE_VECTORS(features) __attribute__((target(features ",prefer-vector-width=512")))
 #endif
 
