@@ -8,13 +8,15 @@
 /* Up to here the errors of all taps together stay under one level. */
 enum { BLUR_BYTES_MAX_RADIUS = 63 };
 
-SKEL_FN(uint16_t, blur_to_fixed, (in(uint8_t, x)), { return (uint16_t)(x << 8); })
+#define BLUR_PRODUCT(x, w) (uint16_t)((uint32_t)(uint16_t)(x) * (w) >> 16)
 
 /* clang-format off */
-SKEL_TAPS(uint16_t, blur_fixed, (sum, in(uint16_t, x), weight(uint16_t, w)), 0, {
-    return (uint16_t)(sum + (uint16_t)((uint32_t)x * w >> 16));
+SKEL_TAPS(uint16_t, blur_bytes, (sum, in(uint8_t, x), weight(uint16_t, w)), 0, {
+    return (uint16_t)(sum + BLUR_PRODUCT(x << 8, w));
 })
-
+SKEL_TAPS(uint16_t, blur_fixed, (sum, in(uint16_t, x), weight(uint16_t, w)), 0, {
+    return (uint16_t)(sum + BLUR_PRODUCT(x, w));
+})
 SKEL_FN(uint8_t, blur_from_fixed, (in(uint16_t, x), param(uint16_t, rounding)), {
     return (uint8_t)((uint16_t)(x + rounding) >> 8);
 })
@@ -48,7 +50,7 @@ static inline blur_kernel blur_new_byte_kernel(skel_data *image, int64_t radius,
 static inline void blur_apply_to_bytes(skel_data *blurred, skel_data *image, blur_kernel kernel) {
     const int64_t taps = skel_cols(kernel.row) + skel_rows(kernel.column);
     skel_stencil(blurred,
-                 skel_chain(blur_to_fixed(), blur_fixed(kernel.row), blur_fixed(kernel.column),
+                 skel_chain(blur_bytes(kernel.column), blur_fixed(kernel.row),
                             blur_from_fixed((uint16_t)(128 + taps / 2))),
                  image, .border = SKEL_CLAMP);
 }

@@ -32,13 +32,16 @@ static skel_data *as_reals(skel_data *numbers) {
 }
 
 static blur_image grey_image(skel_data *plane, int depth, double white) {
-    const size_t cell_bytes = skel_kind_of(plane) == SKEL_DOUBLE ? sizeof(double) : sizeof(float);
+    const skel_kind kind = skel_kind_of(plane);
+    const size_t cell_bytes = kind == SKEL_UINT8    ? 1
+                              : kind == SKEL_DOUBLE ? sizeof(double)
+                                                    : sizeof(float);
     return (blur_image){.planes = {{plane}, 1, cell_bytes},
                         .format = {skel_cols(plane), depth, .channels = 1},
                         .white = white};
 }
 
-blur_image image_load_npy(const char *path) {
+blur_image image_load_npy(const char *path, bool keeps_bytes) {
     skel_data *numbers = skel_try_load_any(path);
     if (!numbers) demo_fail("%s", skel_last_error());
     const skel_shape shape = skel_shape_of(numbers);
@@ -46,7 +49,7 @@ blur_image image_load_npy(const char *path) {
     if (shape.rows == 0 || shape.cols == 0)
         demo_fail("%s is empty: %" PRId64 "x%" PRId64, path, shape.rows, shape.cols);
     const skel_kind kind = skel_kind_of(numbers);
-    skel_data *plane = as_reals(numbers);
+    skel_data *plane = keeps_bytes && kind == SKEL_UINT8 ? numbers : as_reals(numbers);
     if (!plane) demo_fail("%s does not hold real numbers", path);
 
     if (kind == SKEL_BOOL) return grey_image(plane, 8, 1);
@@ -57,6 +60,19 @@ blur_image image_load_npy(const char *path) {
     skel_fold(&image.white, skel_max, plane);
     image.stretched = true;
     return image;
+}
+
+SKEL_FN(uint8_t, to_byte, (in(float, x)), { return (uint8_t)x; })
+
+void image_narrow(blur_image *image) {
+    demo_planes *planes = &image->planes;
+    for (int c = 0; planes->cell_bytes > 1 && c < planes->count; c++) {
+        skel_data *floats = planes->plane[c];
+        planes->plane[c] = skel_like(uint8_t, floats);
+        skel_map(planes->plane[c], to_byte(), floats);
+        skel_free(floats);
+    }
+    planes->cell_bytes = 1;
 }
 
 SKEL_FN(float, rings, (index(i, j), param(int64_t, centre)), {

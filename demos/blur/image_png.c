@@ -43,8 +43,16 @@ static void paint_row(uint8_t *restrict samples, void *const cells[], const pict
     }
 }
 
+static void paint_bytes(uint8_t *restrict samples, void *const cells[],
+                        const picture_format *format, const void *context SKEL_UNUSED) {
+    const int64_t width = format->width, channels = format->channels;
+    for (int64_t c = 0; c < channels; c++)
+        for (int64_t j = 0; j < width; j++) samples[j * channels + c] = ((uint8_t *)cells[c])[j];
+}
+
 void image_save_png(const blur_image *image, const char *path) {
-    picture_save(path, &image->format, image->planes, paint_row, image);
+    picture_save(path, &image->format, image->planes,
+                 image->planes.cell_bytes == 1 ? paint_bytes : paint_row, image);
 }
 
 void image_free(blur_image *image) { picture_free_chunks(&image->format); }

@@ -1,5 +1,5 @@
 /* The blur demo's command line. The algorithm is in blur.h. */
-#include "demos/blur/blur.h"
+#include "demos/blur/bytes.h"
 #include "demos/blur/image.h"
 #include "demos/common/failure.h"
 #include "demos/common/files.h"
@@ -13,7 +13,7 @@ static const double SIGMAS_IN_RADIUS = 3, DEFAULT_SIGMA = 2;
 static const char *paths[2];
 static int64_t radius = -1;
 static double sigma = -1;
-static bool direct;
+static bool direct, bytes;
 
 static const demo_command COMMAND = {
     "Blurs a PNG picture or a two-dimensional .npy array with a Gaussian. With no files it blurs\n"
@@ -26,13 +26,19 @@ static const demo_command COMMAND = {
              .real = &sigma, .most = 1e18},
             {"direct", .help = "use the full square stencil instead of rows, then columns",
              .flag = &direct},
+            {"bytes", .help = "keep 8-bit samples as bytes: faster, and right to one level",
+             .flag = &bytes},
             {0}},
     .operand_names = "[OPTION...] [IN OUT]", .operands = paths, .most_operands = 2};
 
 static blur_image load(const char *input, const char *output, file_format output_format) {
-    if (!input) return image_test_card();
-    const bool is_png = file_format_of(input, FILE_PNG | FILE_NPY) == FILE_PNG;
-    const blur_image image = is_png ? image_load_png(input) : image_load_npy(input);
+    const bool is_png = input && file_format_of(input, FILE_PNG | FILE_NPY) == FILE_PNG;
+    blur_image image = is_png  ? image_load_png(input)
+                       : input ? image_load_npy(input, bytes)
+                               : image_test_card();
+    if (bytes && (image.white != UINT8_MAX || image.stretched || image.planes.count % 2 == 0))
+        demo_fail("--bytes needs samples of 8 bits and no alpha, which %s does not have", input);
+    if (bytes) image_narrow(&image);
     if (output_format == FILE_NPY && image.planes.count > 1)
         demo_fail("%s has %d channels, but %s can hold one: write a .png", input,
                   image.planes.count, output);
@@ -58,7 +64,7 @@ static void print_report(const blur_image *image, double seconds, bool json, fil
     report_count(&report, "channels", image->planes.count);
     report_count(&report, "radius", radius);
     report_real(&report, "sigma", sigma);
-    report_text(&report, "method", direct ? "direct" : "separable");
+    report_text(&report, "method", direct ? "direct" : bytes ? "bytes" : "separable");
     if (format == FILE_PNG && image->stretched) {
         report_real(&report, "black", image->black);
         report_real(&report, "white", image->white);
@@ -73,15 +79,19 @@ int main(int argc, char **argv) {
     if (input && !output) demo_fail("name the output after the input: blur IN OUT");
     if (sigma < 0) sigma = radius < 0 ? DEFAULT_SIGMA : (double)radius / SIGMAS_IN_RADIUS;
     if (radius < 0) radius = (int64_t)ceil(SIGMAS_IN_RADIUS * sigma);
+    if (bytes && direct) demo_fail("give --bytes or --direct, not both");
+    if (bytes && radius > BLUR_BYTES_MAX_RADIUS)
+        demo_fail("--bytes allows a radius of at most %d", BLUR_BYTES_MAX_RADIUS);
     const file_format format = output_check(output, FILE_PNG | FILE_NPY);
     blur_image image = load(input, output, format);
     skel_data **plane = image.planes.plane;
 
-    const blur_kernel kernel = blur_new_kernel(plane[0], radius, sigma, direct);
+    const blur_kernel kernel = bytes ? blur_new_byte_kernel(plane[0], radius, sigma)
+                                     : blur_new_kernel(plane[0], radius, sigma, direct);
     demo_progress run = progress_start(image.planes.count, 1, flags.progress);
     while (progress_next(&run))
         for (int64_t c = run.first; c < run.first + run.count; c++)
-            blur_apply(plane[c], plane[c], kernel);
+            (bytes ? blur_apply_to_bytes : blur_apply)(plane[c], plane[c], kernel);
     const double seconds = progress_finish(&run);
     blur_free_kernel(kernel);
 

@@ -78,6 +78,21 @@ START_TEST(arrays_match_the_definition) {
     expect_blurred(job, cells, in_doubles);
 }
 
+/* Noise, and plain black and white, where the errors of all taps have one sign. */
+START_TEST(bytes_are_right_to_one_level) {
+    const problem job =
+        (const problem[]){{1, 1, 3, 1}, {9, 11, 0, 1}, {7, 300, 4, 2}, {20, 70, 63, 30}}[_i / 3];
+    uint8_t pixels[MAX_SAMPLES] = {0};
+    double cells[MAX_SAMPLES];
+    for (int k = 0; k < job.rows * job.cols; k++)
+        cells[k] = pixels[k] = (uint8_t)(_i % 3 ? 255 * (_i % 3 - 1) : (int)noise(k));
+    write_npy("in.npy", "|u1", job.rows, job.cols, pixels);
+    blur(_i == 6 ? most_ranks() : 1, &job, "in.npy out.npy --bytes");
+    read_npy("out.npy", "|u1", job.rows, job.cols, pixels);
+    for (int k = 0; k < job.rows * job.cols; k++)
+        ck_assert_double_eq_tol(pixels[k], blurred_at(&job, cells, k), _i % 3 ? 0.5 : 1);
+}
+
 START_TEST(ranks_give_the_same_bits) {
     const problem job = {14, 70, 6, 2.5};
     const char *arguments = _i == 2 ? "in.npy out.npy --direct" : "in.npy out.npy";
@@ -196,6 +211,26 @@ START_TEST(pictures_match_on_several_ranks) {
     expect_blurred_picture(most_ranks(), &image);
 }
 
+START_TEST(a_picture_in_bytes_is_near_the_usual_one) {
+    const picture image = noisy_picture(PNG_COLOR_TYPE_RGB, 8, false, false);
+    write_png("in.png", &image);
+    blur(1, &PHOTO, "in.png usual.png");
+    blur(1, &PHOTO, "in.png out.png --bytes");
+    const picture usual = read_png("usual.png"), quick = read_png("out.png");
+    for (int k = 0; k < 3 * PHOTO.rows * PHOTO.cols; k++)
+        ck_assert_int_le(abs(quick.samples[k] - usual.samples[k]), 1);
+}
+
+START_TEST(bytes_are_refused_where_they_would_be_wrong) {
+    const picture image = noisy_picture(PNG_COLOR_TYPE_RGB_ALPHA, 8, false, false);
+    write_png("in.png", &image);
+    write_npy("in.npy", "<f4", 1, 2, (float[]){0.5f, 255});
+    expect_refusal(1, "blur in.png out.png --bytes", "no alpha");
+    expect_refusal(1, "blur in.npy out.npy --bytes", "samples of 8 bits");
+    expect_refusal(1, "blur --bytes --radius 64", "at most 63");
+    expect_refusal(1, "blur --bytes --direct", "not both");
+}
+
 START_TEST(a_grey_picture_becomes_an_array) {
     const picture image = noisy_picture(PNG_COLOR_TYPE_GRAY, 16, false, false);
     write_png("in.png", &image);
@@ -246,6 +281,9 @@ SUITE(blur) {
     TCase *tests = add_scratch_case(suite, "blur");
     tcase_add_loop_test(tests, arrays_match_the_definition, 0, 2 * COUNT(PROBLEMS));
     if (most_ranks() > 1) tcase_add_loop_test(tests, ranks_give_the_same_bits, 2, most_ranks() + 1);
+    tcase_add_loop_test(tests, bytes_are_right_to_one_level, 0, 12);
+    tcase_add_test(tests, a_picture_in_bytes_is_near_the_usual_one);
+    tcase_add_test(tests, bytes_are_refused_where_they_would_be_wrong);
     tcase_add_test(tests, an_enormous_blur_averages_the_corners);
     tcase_add_loop_test(tests, integers_become_reals_that_hold_them, 0, 9);
     tcase_add_loop_test(tests, a_missing_radius_or_sigma_follows_from_the_other, 0, 4);
