@@ -30,7 +30,7 @@ static void fail_to_read(const rle_reader *in) {
     demo_fail("cannot read %s: %s", in->path, strerror(errno));
 }
 
-static void advance(rle_reader *in) {
+static inline void advance(rle_reader *in) {
     const int left_behind = in->ahead;
     in->ahead = getc_unlocked(in->stream);
     in->line += left_behind == '\n' || (left_behind == '\r' && in->ahead != '\n');
@@ -79,12 +79,17 @@ static void read_size_line(rle_reader *in) {
                "the header must look like 'x = 3, y = 2, rule = B3/S23', with sides up to 2^40");
 }
 
+/* Skips filler first, all of which begins with '#' or a lower character. */
+static inline bool is_at_digit(rle_reader *in) {
+    if (in->ahead <= '#') skip_filler(in);
+    return in->ahead >= '0' && in->ahead <= '9';
+}
+
 /* The count before a symbol, 1 if there is none. Line breaks may split it. */
 static int64_t read_count(rle_reader *in) {
-    skip_filler(in);
-    if (!isdigit(in->ahead)) return 1;
+    if (!is_at_digit(in)) return 1;
     int64_t count = 0;
-    for (; isdigit(in->ahead); skip_filler(in)) {
+    while (is_at_digit(in)) {
         count = 10 * count + (in->ahead - '0');
         if (count > DEMO_MAX_SIDE) REFUSE(in, "a count is too large");
         advance(in);
