@@ -19,7 +19,7 @@ OPENCV_CFLAGS  = $(if $(OPENCV),-DBENCH_OPENCV -isystem $(OPENCV))
 OPENCV_LIBS   ?= -lopencv_imgproc -lopencv_core -lstdc++
 
 # A workload's own file adds what it links: objects to BENCH_PARTS, libraries to BENCH_LIBS.
-BENCH_PARTS := $(BUILD)/obj/demos/laser/lattice.o
+BENCH_PARTS := $(BUILD)/obj/demos/laser/lattice.o $(BUILD)/obj/demos/laser/waiting.o
 include $(wildcard bench/workloads/*.mk)
 
 BENCH_PROGRAM := $(BUILD)/bench/bench

@@ -9,7 +9,6 @@ static const bench_case cases[] = {
     {"jacobi-residual",  &jacobi_residual_workload, MATRIX(8192, 8192),   STEPS(200, 50), .target = 4, .target_grids = 2.2, .is_slow = true},
 
     {"laser",            &laser_vector_workload,    MATRIX(4096, 4096),   STEPS(121, 121), .target = 1.5, .target_grids = 3},
-    {"laser-direct",     &laser_direct_workload,    MATRIX(4096, 4096),   STEPS(121, 50), .target = 15, .is_slow = true},
 
     {"map",              &map_workload,             ARRAY(1 << 26),       LEVEL},
     {"map-in-place",     &map_in_place_workload,    ARRAY(1 << 26),       LEVEL},

@@ -39,7 +39,7 @@ static inline laser_totals laser_over_ranks(int64_t photons, int64_t inversion) 
 }
 
 /* The model as its authors compute it: a list of lives and a PCG32 stream in each cell. */
-void baseline_direct_laser_start(slab state[], slab_layout share);
+void baseline_direct_laser_start(slab state[], slab_layout share, uint8_t tau_c);
 laser_totals baseline_direct_laser_step(const slab state[], int64_t rows, int64_t noise_photons);
 
 /* Vector loops over bytes, with a stateless hash and a plane of photons for each step of expiry. */

@@ -22,7 +22,10 @@ static pcg new_stream(uint64_t sequence) {
     return stream;
 }
 
-void baseline_direct_laser_start(slab state[], slab_layout share) {
+static uint8_t photon_life;
+
+void baseline_direct_laser_start(slab state[], slab_layout share, uint8_t tau_c) {
+    photon_life = tau_c;
     state[EXCITATION] = laser_slab(share, 1, 0, EXCITATION);
     state[COUNT] = laser_slab(share, 1, 1, COUNT);
     state[LIVES] = laser_slab(share, MAX_PHOTONS, 0, LIVES);
@@ -38,7 +41,7 @@ void baseline_direct_laser_start(slab state[], slab_layout share) {
 static inline bool add_photon(uint8_t lives[MAX_PHOTONS]) {
     for (int k = 0; k < MAX_PHOTONS; k++)
         if (lives[k] == 0) {
-            lives[k] = TAU_C;
+            lives[k] = photon_life;
             return true;
         }
     return false;

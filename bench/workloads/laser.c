@@ -5,18 +5,24 @@
 
 #include <math.h>
 
-/* Cases run one at a time. The trial owns the memory. */
+/* Cases run one at a time. */
 static laser_lattice lattice;
 static laser_counts ours;
 static laser_totals theirs;
 static int64_t baseline_step;
 
+/* A case's scene is the life of its photons, which only the direct baseline can vary. */
 static void create(trial *t) {
-    const laser_model model = {LASER_LAMBDA, LASER_NOISE, TAU_A, TAU_C, MAX_PHOTONS, THRESHOLD};
+    const uint32_t tau_c = t->spec->scene ? (uint32_t)t->spec->scene : TAU_C;
+    const laser_model model = {LASER_LAMBDA, LASER_NOISE, TAU_A, tau_c, MAX_PHOTONS, THRESHOLD};
     lattice = laser_new(t->shape.rows, t->shape.cols, model, LASER_SEED);
     t->libskel.x = lattice.words[0];
-    t->libskel.y = lattice.words[1];
     baseline_step = 0;
+}
+
+static void destroy(trial *t) {
+    laser_free(&lattice);
+    t->libskel.x = NULL;
 }
 
 static void run_libskel(trial *t) {
@@ -39,7 +45,9 @@ static bool agree(trial *t SKEL_UNUSED) {
     return is_near(ours.photons, theirs.photons) && is_near(ours.inversion, theirs.inversion);
 }
 
-static void start_direct(trial *t) { baseline_direct_laser_start(t->baseline.state, share_of(t)); }
+static void start_direct(trial *t) {
+    baseline_direct_laser_start(t->baseline.state, share_of(t), (uint8_t)lattice.model.tau_c);
+}
 
 static void run_direct(trial *t) {
     const int64_t noise_photons = llround(LASER_NOISE * cells_of(t->shape));
@@ -54,7 +62,17 @@ static void run_vector(trial *t) {
         theirs = baseline_vector_laser_step(t->baseline.state, baseline_step++);
 }
 
-const workload laser_direct_workload = {GIGACELLS,   create,     start_direct,
-                                        run_libskel, run_direct, .agree = agree};
-const workload laser_vector_workload = {GIGACELLS,   create,     start_vector,
-                                        run_libskel, run_vector, .agree = agree};
+const workload laser_direct_workload = {GIGACELLS,  create, start_direct,      run_libskel,
+                                        run_direct, agree,  .destroy = destroy};
+const workload laser_vector_workload = {GIGACELLS,  create, start_vector,      run_libskel,
+                                        run_vector, agree,  .destroy = destroy};
+
+/* clang-format off */
+static const bench_case cases[] = {
+    {"laser-direct",     &laser_direct_workload, MATRIX(4096, 4096), STEPS(121, 30), .target = 15, .is_slow = true},
+    {"laser-odd",        &laser_direct_workload, MATRIX(1500, 2047), STEPS(121, 121), .target = 15, .is_slow = true},
+    {"laser-long-lived", &laser_direct_workload, MATRIX(2000, 1500), STEPS(121, 121), .target = 15, .is_slow = true, .scene = 40},
+};
+/* clang-format on */
+
+REGISTER_CASES(cases, 108)

@@ -6,7 +6,8 @@
 
    A photon enters the top slot and expires on leaving the bottom one. A slot takes at most two: one
    emitted, and one from the next step's noise. If there is no room for a slot per step of a
-   photon's life, there is just one, and photons go on from it to a store (stores.h). */
+   photon's life, photons are taken out before they reach the bottom, and put back when they are
+   nearly due (waiting.h). */
 #ifndef DEMOS_LASER_CELL_H
 #define DEMOS_LASER_CELL_H
 
@@ -23,7 +24,7 @@ typedef struct {
     uint32_t photon;       /* one more in the count and in the top slot */
     uint32_t full;         /* the count at the limit */
     uint32_t tick, pumped; /* an excitation's life of one step, and of tau_a */
-    uint32_t tau_c, threshold;
+    uint32_t threshold;
 } laser_rule;
 
 SKEL_INLINE uint32_t laser_photons(uint32_t cell, laser_rule rule) {
@@ -36,21 +37,13 @@ SKEL_INLINE bool laser_has_room(uint32_t cell, laser_rule rule) {
     return (cell & rule.count_mask) != rule.full;
 }
 
-/* Cells 2n and 2n + 1 have the two draws that random(r) gives to element n. */
-SKEL_INLINE uint32_t laser_bits(uint64_t seed, int64_t step, int64_t cell) {
-    const skel_random r = skel_random_for(seed, step, cell >> 1);
-    return cell & 1 ? skel_random_bits(r, 1) : skel_random_bits(r, 0);
-}
-
-SKEL_INLINE uint32_t laser_leaving(uint32_t cell) { return cell & 3; }
-
 SKEL_INLINE uint32_t laser_noise(uint32_t cell, uint32_t bits, laser_rule rule) {
     const bool is_hit = bits >> 1 < rule.noise_odds;
     return (is_hit & laser_has_room(cell, rule)) ? cell + rule.photon : cell;
 }
 
-SKEL_INLINE uint32_t laser_age(uint32_t cell, uint32_t expired, laser_rule rule) {
-    const uint32_t rest = (cell & ~rule.slot_mask) - (expired << rule.count_shift);
+SKEL_INLINE uint32_t laser_age(uint32_t cell, laser_rule rule) {
+    const uint32_t rest = (cell & ~rule.slot_mask) - ((cell & 3) << rule.count_shift);
     const uint32_t aged = rest | (cell & rule.slot_mask) >> 2;
     return aged >= rule.tick ? aged - rule.tick : aged;
 }

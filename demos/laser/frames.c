@@ -16,9 +16,8 @@ static void paint_cells(uint8_t *samples, void *const cells[], const picture_for
                         const void *context) {
     const laser_lattice *lattice = context;
     const laser_rule rule = lattice->rule;
-    const bool is_paired = lattice->words[1];
     for (int64_t j = 0, width = format->width; j < width; j++) {
-        const uint32_t cell = ((const uint32_t *)cells[j & is_paired])[j >> is_paired];
+        const uint32_t cell = ((const uint32_t *)cells[j & 1])[j >> 1];
         samples[j] = (uint8_t)(2 * laser_photons(cell, rule) + laser_is_inverted(cell, rule));
     }
 }
@@ -28,7 +27,6 @@ void frames_save(const char *folder, int64_t number, const laser_lattice *lattic
     for (int k = 0; k < PICTURE_PALETTE_SIZE; k++) palette[k] = colour_of(k / 2, k % 2);
     const picture_format format = {lattice->cols, .depth = 8, .channels = 1, .palette = palette};
     const file_path path = frame_path(folder, number);
-    const demo_planes planes = {
-        {lattice->words[0], lattice->words[1]}, lattice->words[1] ? 2 : 1, sizeof(uint32_t)};
+    const demo_planes planes = {{lattice->words[0], lattice->words[1]}, 2, sizeof(uint32_t)};
     picture_save(path.text, &format, planes, paint_cells, lattice);
 }

@@ -11,7 +11,7 @@
 SKEL_CODE(
 SKEL_INLINE uint32_t laser_cell_alone(uint32_t cell, uint32_t bits, laser_rule rule) {
     cell = laser_noise(cell, bits, rule);
-    cell = laser_age(cell, laser_leaving(cell), rule);
+    cell = laser_age(cell, rule);
     return laser_pump(cell, bits, rule);
 })
 
@@ -26,7 +26,7 @@ SKEL_FN(uint32_t, laser_pair_alone,
     return new_left;
 })
 
-/* A word has at most 14 slots, so the photons of nine cells can be summed in a byte. */
+/* For cells of up to LASER_FEW_PHOTONS. */
 SKEL_FN(uint32_t, laser_pair_emission,
         (in(uint32_t, left), in(uint32_t, right), around(uint8_t, left_photons, 1),
          around(uint8_t, right_photons, 1), param(laser_rule, rule), out(uint32_t, new_right)), {

@@ -3,7 +3,7 @@
 #define DEMOS_LASER_LATTICE_H
 
 #include "demos/laser/cell.h"
-#include "demos/laser/limits.h"
+#include "demos/laser/waiting.h"
 
 typedef struct {
     double lambda, noise; /* chances for a cell in a step */
@@ -16,10 +16,10 @@ SKEL_CODE(typedef struct { int64_t photons, inversion; } laser_counts;)
 SKEL_MEMBERS(laser_counts, photons, inversion)
 
 typedef struct {
-    skel_data *words[2]; /* of all columns and NULL, or of the even and the odd ones */
-    skel_data *stores;   /* NULL if the words suffice */
+    skel_data *words[2]; /* of the even and the odd columns */
+    laser_waiting waiting[2];
+    laser_model model;
     int64_t cols;
-    const struct laser_form *form;
     laser_rule rule;
     uint64_t seed;
     int64_t steps; /* taken so far */
@@ -32,8 +32,9 @@ uint32_t laser_capacity(laser_model model);
 laser_lattice laser_new(int64_t rows, int64_t cols, laser_model model, uint64_t seed);
 void laser_free(laser_lattice *lattice);
 
-/* Local. What the state has beside words[0], or NULL. */
-skel_data *laser_second_field(const laser_lattice *lattice);
+/* Local. Lists the containers of the state, the words first, and returns their number. */
+enum { LASER_MAX_FIELDS = 2 + 2 * LASER_MAX_REGISTERS };
+int laser_fields(const laser_lattice *lattice, skel_data *fields[LASER_MAX_FIELDS]);
 
 /* Collective. Gives every rank the totals after each step. */
 void laser_advance(laser_lattice *lattice, int64_t steps, laser_counts series[]);

@@ -2,8 +2,10 @@
 #include "tests/demos/suites.h"
 
 #include <glob.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,8 +39,8 @@ static const struct {
     {"life --size 33x70 --border dead", "npy", "--bytes"},
     {"laser --size 9x11 --lambda 0.1 --noise 0.01", "csv", ""},
     {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 20", "csv", ""},
-    {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 40", "csv", ""},
-    {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 40 --max-photons 20", "csv", ""},
+    {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 257", "csv", ""},
+    {"laser --size 10 --lambda 0.1 --noise 0.01 --tau-c 300 --max-photons 20", "csv", ""},
 };
 enum { RUNS_ON_RANKS = 3 };
 
@@ -174,7 +176,7 @@ static const struct {
 START_TEST(another_run_or_a_damaged_file_is_refused) {
     expect_success(MISMATCHES[_i].before);
     expect_success("cp run.skel old");
-    char command[200];
+    char command[PATH_MAX + 64];
     snprintf(command, sizeof command, "%s " RESUMING, MISMATCHES[_i].command);
     expect_refusal(_i == 1 ? most_ranks() : 1, command, MISMATCHES[_i].cause);
     expect_success("cmp run.skel old");
@@ -196,8 +198,9 @@ static const struct {
     {JACOBI, "1412352731 2441\n"},
     {LIFE, "2398313830 898\n"},
     {LASER "--noise 0.1", "2447719215 1438\n"},
-    {LASER "--noise 0.1 --tau-c 20", "2222870985 1942\n"},
-    {LASER "--noise 0.1 --tau-c 40", "3553004902 2974\n"},
+    {LASER "--noise 0.1 --tau-c 20", "895573582 2238\n"},
+    {LASER "--noise 0.1 --tau-c 40", "2642556523 2638\n"},
+    {LASER "--noise 0.1 --tau-c 300 --size 7", "3825864335 3647\n"},
     {LASER "--steps 1 --tau-c 2:3:1", "3811966770 1254\n"},
 };
 
@@ -207,7 +210,30 @@ START_TEST(what_the_demos_save_keeps_its_form) {
     ck_assert_str_eq(result.out, STORED[_i].sum);
 }
 
+/* With a word alone, a register, a short list and a long one. */
+static const struct {
+    int tau_c, max_photons, steps;
+} EARLIER[] = {{10, 10, 61}, {20, 10, 61}, {40, 10, 61}, {300, 20, 333}};
+static char earlier_folder[PATH_MAX];
+
+START_TEST(the_laser_resumes_from_its_earlier_form) {
+    char command[PATH_MAX + 64];
+    snprintf(command, sizeof command, "cp '%s/laser-%d.skel' run.skel", earlier_folder,
+             EARLIER[_i].tau_c);
+    expect_success(command);
+    snprintf(command, sizeof command,
+             "laser --size 3x5 --lambda 0.1 --noise 0.01 --steps 900 --tau-c %d --max-photons %d",
+             EARLIER[_i].tau_c, EARLIER[_i].max_photons);
+    const outcome unbroken = run_json(1, "%s", command);
+    const outcome resumed = run_json(_i == 3 ? most_ranks() : 1, "%s " RESUMING, command);
+    ck_assert_double_eq(number(&resumed, "resumed_from"), EARLIER[_i].steps);
+    expect_same_results(&unbroken, &resumed);
+    const outcome again = run_json(1, "%s " RESUMING, command);
+    expect_member(&again, "resumed_from", "900");
+}
+
 SUITE(checkpoint) {
+    if (!realpath("tests/demos/earlier", earlier_folder)) *earlier_folder = '\0';
     Suite *suite = suite_create("checkpoint");
     TCase *tests = add_scratch_case(suite, "checkpoint");
     tcase_add_loop_test(tests, a_resumed_run_equals_an_unbroken_one, 0, COUNT(RUNS));
@@ -219,5 +245,6 @@ SUITE(checkpoint) {
     tcase_add_loop_test(tests, another_run_or_a_damaged_file_is_refused, 0, COUNT(MISMATCHES));
     tcase_add_test(tests, bad_options_are_refused);
     tcase_add_loop_test(tests, what_the_demos_save_keeps_its_form, 0, COUNT(STORED));
+    tcase_add_loop_test(tests, the_laser_resumes_from_its_earlier_form, 0, COUNT(EARLIER));
     return suite;
 }

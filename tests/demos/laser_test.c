@@ -35,11 +35,11 @@ static void use_threads(const char *threads) {
     ck_assert(!setenv("SKEL_THREADS", threads, 1) && !setenv("SKEL_GRAIN", "0", 1));
 }
 
-/* One for each form of the cell: pairs, words, a register, a short list and a long one. */
+/* Words in even and odd columns, a ring of registers, a short list and a long one. */
 static const laser FORMS[] = {
     {13, 300, 150, 0.02, 180, 10, 10, 1, 0.002}, {23, 131, 150, 0.02, 180, 10, 10, 1, 0.002},
-    {23, 70, 150, 0.05, 300, 20, 4, 2, 0.004},   {17, 67, 150, 0.05, 40, 50, 3, 3, 0.004},
-    {11, 21, 150, 0.4, 9, 70, 19, 5, 0.05},
+    {23, 70, 150, 0.05, 300, 20, 4, 2, 0.004},   {9, 35, 600, 0.05, 40, 258, 3, 3, 0.004},
+    {7, 22, 600, 0.4, 9, 290, 19, 5, 0.05},
 };
 
 /* Rows, columns, steps, lambda, tau_a, tau_c, M, threshold and noise. */
@@ -63,6 +63,12 @@ static const laser EDGES[] = {
     {9, 8, 99, 1, 5, 32, 1000, 300, 0.9},
     {9, 8, 99, 0.5, 5, 33, 64, 270, 0.9},
     {9, 8, 99, 0.5, 1000000, 32767, 64, 9, 0.9},
+    {9, 8, 99, 0.5, 1000000, 3, 64, 9, 0.9},
+    {9, 7, 99, 0.5, 1000000, 38, 64, 9, 0.9},
+    {5, 7, 700, 0.5, 1000000, 300, 64, 9, 0.9},
+    {5, 6, 600, 0.3, 60000, 257, 9, 9, 0.1},
+    {6, 6, 99, 1, 1, 14, 28, 251, 1},
+    {6, 6, 99, 1, 1, 15, 29, 255, 1},
     {8, 8, 4000, 0.002, 3000, 1500, 10, 30, 0.001},
     {8, 8, 3000, 0.01, 2000, 1100, 30, 1, 0.01},
     {8, 8, 2100, 0.02, 50, 8, 10, 1, 0.01},
@@ -84,7 +90,7 @@ START_TEST(ranks_match_the_model) {
 }
 
 START_TEST(the_photon_limit_holds) {
-    const int lives[] = {8, 8, 8, 30, 30, 90, 90, 90, 90},
+    const int lives[] = {8, 8, 8, 30, 30, 90, 300, 300, 300},
               limits[] = {1, 3, 8, 1, 17, 1, 12, 13, 64};
     const laser job = {6, 10, 200, 0.7, 6, lives[_i], limits[_i], 1, 0.6};
     ck_assert_int_eq(expect_model(1, &job, "").most_photons, job.max_photons);
@@ -117,7 +123,9 @@ START_TEST(entropies_follow_their_definition) {
 START_TEST(frames_show_the_lattice) {
     const laser *job = &FORMS[_i];
     const simulation expected =
-        expect_model(_i ? 1 : most_ranks(), job, "--frames film --frame-every 50 --progress");
+        expect_model(_i ? 1 : most_ranks(), job,
+                     job->steps > 150 ? "--frames film --frame-every 200"
+                                      : "--frames film --frame-every 50 --progress");
     const picture last = read_png("film/000002.png");
     ck_assert(last.rows == job->rows && last.cols == job->cols);
     for (int k = 0; k < job->rows * job->cols; k++)

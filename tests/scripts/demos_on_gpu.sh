@@ -27,9 +27,11 @@ life --size 67x131 --steps 30 --border dead --rule B36/S23
 life --size 390x517 --steps 9 --bytes
 blur --radius 7 plate.npy blurred.npy
 blur --radius 2 --direct plate.npy blurred.npy
+blur --radius 3 --bytes plate.png blurred.png
 laser --size 70x600 --steps 30 --lambda 0.1 --noise 0.01 --max-photons 2
 laser --size 3 --steps 30 --lambda 0.3 --noise 0.1
-laser --size 37x45 --steps 50 --lambda 0.2 --noise 0.01 --tau-c 20:40:20 --max-photons 3:13:10
+laser --size 37x45 --steps 50 --lambda 0.2 --noise 0.01 --tau-c 20
+laser --size 4x6 --steps 300 --lambda 0.2 --noise 0.01 --tau-c 258 --max-photons 3:13:10
 jacobi --size 9x14x37 --steps 7 --tolerance 1e-9
 jacobi --size 21x130 --steps 9 --method sor --layout blocks
 jacobi --size 6x9x35 --steps 5 --method sor --checkpoint-every 2 --checkpoint heat.skel
