@@ -80,10 +80,10 @@ START_TEST(arrays_match_the_definition) {
 
 /* Noise, and plain black and white, where the errors of all taps have one sign. */
 START_TEST(bytes_are_right_to_one_level) {
-    const problem job =
-        (const problem[]){{1, 1, 3, 1}, {9, 11, 0, 1}, {7, 300, 4, 2}, {20, 70, 63, 30}}[_i / 3];
+    static const problem jobs[] = {{1, 1, 3, 1}, {9, 11, 0, 1}, {7, 300, 4, 2}, {20, 70, 63, 30}};
+    const problem job = jobs[_i / 3];
     uint8_t pixels[MAX_SAMPLES] = {0};
-    double cells[MAX_SAMPLES];
+    double cells[MAX_SAMPLES] = {0};
     for (int k = 0; k < job.rows * job.cols; k++)
         cells[k] = pixels[k] = (uint8_t)(_i % 3 ? 255 * (_i % 3 - 1) : (int)noise(k));
     write_npy("in.npy", "|u1", job.rows, job.cols, pixels);

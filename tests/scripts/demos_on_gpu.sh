@@ -27,7 +27,6 @@ life --size 67x131 --steps 30 --border dead --rule B36/S23
 life --size 390x517 --steps 9 --bytes
 blur --radius 7 plate.npy blurred.npy
 blur --radius 2 --direct plate.npy blurred.npy
-blur --radius 3 --bytes plate.png blurred.png
 laser --size 70x600 --steps 30 --lambda 0.1 --noise 0.01 --max-photons 2
 laser --size 3 --steps 30 --lambda 0.3 --noise 0.1
 laser --size 37x45 --steps 50 --lambda 0.2 --noise 0.01 --tau-c 20
@@ -37,6 +36,7 @@ jacobi --size 21x130 --steps 9 --method sor --layout blocks
 jacobi --size 6x9x35 --steps 5 --method sor --checkpoint-every 2 --checkpoint heat.skel
 jacobi --size 70x90 --steps 30 --output plate.png
 canny plate.png edges.png
+blur --radius 3 --bytes plate.png blurred.png
 seeding --generate 1500
 seeding --generate 600 --set atlas=0 --set keep=1000 --set d0max=50 --set nSigma=20 --set ptCap=900 --memory 0.05
 rsim --synthetic 150 --steps 40 --step-length 0.1 --size 20x30 --picture d.png --responses b.npy --output o
