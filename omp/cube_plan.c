@@ -96,7 +96,7 @@ static skel_work work_of(const skel_pass *pass, skel_brick region) {
 }
 
 int64_t skel_cube_depth(const skel_pass *pass) {
-    const int threads = skel_threads_for(work_of(pass, pass->own));
+    const int threads = skel_threads_for_pass(work_of(pass, pass->own));
     const int64_t most = skel_lesser(pass->steps, DEEPEST);
     int64_t depth = 1;
     for (double cost = best_tiling(pass, pass->own, 1, threads).cost; depth < most; depth++) {
@@ -171,7 +171,7 @@ void skel_cube_sweep(const skel_pass *pass, skel_brick region) {
     plan.region = region;
     skel_tasks tasks = {
         .work = work_of(pass, region), .count = 1, .run = skel_cube_run, .context = &plan};
-    tasks.threads = skel_threads_for(tasks.work);
+    tasks.threads = skel_threads_for_pass(tasks.work);
     const tiling best = best_tiling(pass, region, pass->steps, tasks.threads);
     for (int axis = 0; axis < SKEL_BRICK_AXES; axis++)
         tasks.count *= plan.tiles[axis] = best.tiles[axis];

@@ -20,6 +20,7 @@ enum {
     WAKING_CELLS = 20000, /* and waking a thread or exchanging halos as much as these cells */
     EXCHANGE_CELLS = 80000,
     DEPTH_WORTH_L3 = 12, /* up to here, spilling buffers costs less than more passes */
+    GRAINS_PER_THREAD = 2,
     DEEPEST = 256
 };
 
@@ -103,6 +104,11 @@ static int64_t batch_rows_for(const skel_pass *pass, int64_t levels, int64_t row
                          SKEL_TAPS_ROWS);
 }
 
+int skel_threads_for_pass(skel_work work) {
+    if (skel_settings.grain > 0) work.cells /= GRAINS_PER_THREAD;
+    return skel_threads_for(work);
+}
+
 /* Everything that does not depend on the exact number of steps. */
 static void choose_tiles(skel_plan *plan, const skel_pass *pass, skel_rect region, int64_t steps) {
     const int64_t levels = steps * pass->stage_count, bytes = cell_bytes(pass);
@@ -111,7 +117,7 @@ static void choose_tiles(skel_plan *plan, const skel_pass *pass, skel_rect regio
     plan->work = (skel_work){levels > 1, (double)skel_area(region) * (double)steps};
     for (int s = 0; s < pass->stage_count; s++)
         plan->work.kind = 31 * plan->work.kind + skel_kernel_kind(&pass->stages[s]) + 7;
-    plan->threads = skel_threads_for(plan->work);
+    plan->threads = skel_threads_for_pass(plan->work);
     cut_into_tiles(plan, widest_strip(pass, levels, bytes));
     if (pass->probe) plan->strip_granule = skel_greater(plan->strip_granule, pass->probe->block);
 

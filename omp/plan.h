@@ -75,6 +75,9 @@ static inline int64_t skel_pitch_for(int64_t cols, int64_t size) {
     return pitch * size % 512 == 0 ? pitch + skel_line_cells(size) : pitch;
 }
 
+/* As skel_threads_for, but a further thread must first fetch the plan from another core's cache. */
+int skel_threads_for_pass(skel_work work);
+
 /* Whether the part's inputs and results stay in some cache from pass to pass. */
 bool skel_pass_is_cached(const skel_pass *pass);
 
