@@ -1,7 +1,6 @@
 /* One run, on all ranks. */
 #include "demos/common/failure.h"
 #include "demos/common/files.h"
-#include "demos/laser/earlier.h"
 #include "demos/laser/frames.h"
 #include "demos/laser/plots.h"
 
@@ -43,23 +42,13 @@ static demo_checkpoints begin_checkpoints(const laser_job *job, laser_lattice *l
     const skel_entry settings[] = {JOB_SETTINGS(job, "laser"), {0}};
     skel_entry state[1 + LASER_MAX_FIELDS + 1] = {
         skel_keep_list("series", laser_counts, series, &lattice->steps, job->steps)};
-    checkpoint_options options = job->checkpoint;
-    if (options.resume && earlier_is_in(options.path, lattice)) {
-        checkpoints_begin(options, settings, state, &lattice->steps, job->steps);
-        earlier_restore(options.path, lattice);
-        options.resume = false;
-    }
-
     static char names[LASER_MAX_FIELDS][24] = {"words", "odd words"};
     skel_data *fields[LASER_MAX_FIELDS];
     for (int k = 0, count = laser_fields(lattice, fields); k < count; k++) {
         if (k >= 2) snprintf(names[k], sizeof *names, "waiting %d", k - 2);
         state[1 + k] = skel_keep_container(names[k], fields[k]);
     }
-    demo_checkpoints saves =
-        checkpoints_begin(options, settings, state, &lattice->steps, job->steps);
-    saves.resumed_from = lattice->steps;
-    return saves;
+    return checkpoints_begin(job->checkpoint, settings, state, &lattice->steps, job->steps);
 }
 
 void run_once(const laser_job *job, laser_counts series[]) {

@@ -148,7 +148,13 @@ SUITE(canny) {
     tcase_add_loop_test(tests, a_weak_edge_counts_as_far_as_it_is_joined_to_a_strong_one, 0, 2);
     tcase_add_loop_test(tests, every_channel_shows, 0, 5);
     tcase_add_test(tests, a_single_pixel_has_no_edge);
+#ifdef TEST_SANITIZED
+    puts("skipped: canny's built-in picture, which is too slow with sanitizers");
+    (void)the_built_in_picture_has_edges;
+#else
     tcase_add_test(tests, the_built_in_picture_has_edges);
+#endif
+
     tcase_add_loop_test(tests, bad_input_is_refused, 0, COUNT(REFUSALS));
     return suite;
 }

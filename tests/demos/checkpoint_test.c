@@ -210,30 +210,7 @@ START_TEST(what_the_demos_save_keeps_its_form) {
     ck_assert_str_eq(result.out, STORED[_i].sum);
 }
 
-/* With a word alone, a register, a short list and a long one. */
-static const struct {
-    int tau_c, max_photons, steps;
-} EARLIER[] = {{10, 10, 61}, {20, 10, 61}, {40, 10, 61}, {300, 20, 333}};
-static char earlier_folder[PATH_MAX];
-
-START_TEST(the_laser_resumes_from_its_earlier_form) {
-    char command[PATH_MAX + 64];
-    snprintf(command, sizeof command, "cp '%s/laser-%d.skel' run.skel", earlier_folder,
-             EARLIER[_i].tau_c);
-    expect_success(command);
-    snprintf(command, sizeof command,
-             "laser --size 3x5 --lambda 0.1 --noise 0.01 --steps 900 --tau-c %d --max-photons %d",
-             EARLIER[_i].tau_c, EARLIER[_i].max_photons);
-    const outcome unbroken = run_json(1, "%s", command);
-    const outcome resumed = run_json(_i == 3 ? most_ranks() : 1, "%s " RESUMING, command);
-    ck_assert_double_eq(number(&resumed, "resumed_from"), EARLIER[_i].steps);
-    expect_same_results(&unbroken, &resumed);
-    const outcome again = run_json(1, "%s " RESUMING, command);
-    expect_member(&again, "resumed_from", "900");
-}
-
 SUITE(checkpoint) {
-    if (!realpath("tests/demos/earlier", earlier_folder)) *earlier_folder = '\0';
     Suite *suite = suite_create("checkpoint");
     TCase *tests = add_scratch_case(suite, "checkpoint");
     tcase_add_loop_test(tests, a_resumed_run_equals_an_unbroken_one, 0, COUNT(RUNS));
@@ -245,6 +222,5 @@ SUITE(checkpoint) {
     tcase_add_loop_test(tests, another_run_or_a_damaged_file_is_refused, 0, COUNT(MISMATCHES));
     tcase_add_test(tests, bad_options_are_refused);
     tcase_add_loop_test(tests, what_the_demos_save_keeps_its_form, 0, COUNT(STORED));
-    tcase_add_loop_test(tests, the_laser_resumes_from_its_earlier_form, 0, COUNT(EARLIER));
     return suite;
 }

@@ -12,7 +12,6 @@ static const char *const DEMOS[] = {"jacobi --steps 3",
                                     "life --steps 3",
                                     "blur",
                                     "laser --steps 3",
-                                    "canny",
                                     "seeding --generate 500",
                                     "rsim --synthetic 100 --steps 5",
                                     "splotch --particles 500 xres=16"};
