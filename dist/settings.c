@@ -7,7 +7,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* Waking a thread and waiting for it costs about half a microsecond. */
+/* In nanoseconds: a few times the cost of waking a thread and waiting for it. */
 enum { DEFAULT_GRAIN = 1500 };
 
 skel_setting_values skel_settings = {.grain = DEFAULT_GRAIN};

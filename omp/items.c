@@ -7,7 +7,7 @@ skel_item_format skel_item_format_for(const skel_sort_job *job) {
                               .low_bits = bytes == 8 && job->payload_size ? 32 : 0};
 }
 
-/* skel_code_of and skel_key_of, in 32-bit lanes where the keys fit them. */
+/* skel_code_of and its inverse, in 32-bit lanes where the keys fit them. */
 SKEL_INLINE uint64_t code_at(const skel_sort_job *job, size_t key_size, int64_t k) {
     const skel_order *o = &job->order;
     if (key_size == 8) return skel_code_of(*o, skel_word_at(job->keys, 8, k));

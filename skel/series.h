@@ -1,5 +1,5 @@
 /* The series of skel_iterate: a fold of every step's state, taken by the devices during their
-   passes. Each rank keeps a tree per step, and the ranks join those only every thousand steps. */
+   passes. Each rank keeps a tree per step, and the ranks join those only when room runs out. */
 #ifndef SKEL_SKEL_SERIES_H
 #define SKEL_SKEL_SERIES_H
 

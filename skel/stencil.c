@@ -1,4 +1,4 @@
-/* MapStencil and skel_iterate. */
+/* skel_stencil and skel_iterate. */
 #include "skel/checks.h"
 #include "skel/elementwise.h"
 #include "skel/layout.h"

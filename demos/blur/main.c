@@ -1,4 +1,4 @@
-/* The blur demo's command line. The algorithm is in blur.h. */
+/* The blur demo's command line. The algorithm is in blur.h and bytes.h. */
 #include "demos/blur/bytes.h"
 #include "demos/blur/image.h"
 #include "demos/common/failure.h"

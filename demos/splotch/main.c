@@ -1,4 +1,4 @@
-/* The splotch demo's command line. The algorithm is in render.c. */
+/* The splotch demo's command line. The algorithm is in render_project.c, draw.c and render.c. */
 #include "demos/common/failure.h"
 #include "demos/common/options.h"
 #include "demos/common/progress.h"

@@ -32,8 +32,7 @@ typedef struct {
        outputs from ends[i - 1] up to ends[i], counted from ends[-1]. */
     const int64_t *ends;
     bool streams;    /* the results will not be read while they could still be in cache */
-    bool is_cached;  /* the inputs are near, and fetching ahead would only take lines from other
-                        cores */
+    bool is_cached;  /* the inputs are near: fetching ahead would only rob other cores */
     bool may_repeat; /* a cell may be computed twice, as it may if the block streams */
     /* For a stencil with results of 1, 2, 4 or 8 bytes in rows of a vector or more: every other
        cell gets its first inputs as results, starting with cell `first_kept` + i of row i. */

@@ -22,8 +22,9 @@
     skel_split_at_multiples_at(SKEL_SITE("skel_split_at_multiples"), a, rows)
 
 /* SKEL_IN_BLOCKS cuts a matrix or cube along several axes, so that halos are small on many ranks.
-   Maps, folds, stencils and iterations then work on the blocks. Any other collective call first
-   moves the container to rows, where it stays until the next of those. */
+   Maps, folds, stencils, iterations, fill, copy, get and set then work on the blocks. Any other
+   collective call first moves the container to rows, where it stays until the next map, fold,
+   stencil, iteration or copy. */
 typedef enum { SKEL_IN_ROWS, SKEL_IN_BLOCKS } skel_distribution;
 #define skel_distribute(a, how) skel_distribute_at(SKEL_SITE("skel_distribute"), a, how)
 
