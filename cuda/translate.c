@@ -53,12 +53,17 @@ static const char RESERVED[] =
     "reinterpret_cast requires static_cast template this throw try typeid typename using virtual "
     "xor xor_eq";
 
-static const char *const RESPELT[][2] = {
-    {"_Bool", "bool"},       {"_Alignas", "alignas"},
-    {"_Alignof", "alignof"}, {"_Static_assert", "static_assert"},
-    {"_Noreturn", ""},       {"restrict", "__restrict__"},
-    {"register", ""},        {"__extension__", ""},
-    {"__auto_type", "auto"}, {"typeof", "__typeof__"}};
+static const char *const RESPELT[][2] = {{"_Bool", "bool"},
+                                         {"_Alignas", "alignas"},
+                                         {"_Alignof", "alignof"},
+                                         {"_Static_assert", "static_assert"},
+                                         {"_Noreturn", ""},
+                                         {"restrict", "__restrict__"},
+                                         {"register", ""},
+                                         {"__extension__", ""},
+                                         {"__auto_type", "auto"},
+                                         {"typeof", "skel_typeof"},
+                                         {"__typeof__", "skel_typeof"}};
 
 /* The bracket that closes `opening`, which is ( or {. */
 static token closing(token opening) {

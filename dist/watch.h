@@ -11,7 +11,7 @@ extern bool skel_is_watching;
 
 /* This rank's running totals. A call is charged with what they grow by while it is the innermost.
  */
-typedef enum {
+enum {
     SKEL_METER_CALLS,
     SKEL_METER_TIME, /* in nanoseconds */
     SKEL_METER_WAIT, /* the part of it that went to communication */
@@ -23,7 +23,7 @@ typedef enum {
     SKEL_METER_COLLECTIVE_BYTES,
     SKEL_METER_GPU_BYTES, /* between the host and GPUs */
     SKEL_METERS
-} skel_meter;
+};
 
 extern int64_t skel_meters[SKEL_METERS];
 

@@ -71,7 +71,7 @@ static int64_t widest_strip(const skel_pass *pass, int64_t levels, int64_t bytes
 static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 /* Strips come first, as they cost nothing more. Bands make the tiles a multiple of the threads. */
-static void cut_into_tiles(skel_plan *plan, int64_t widest) {
+static void cut_into_tiles(skel_wave_plan *plan, int64_t widest) {
     const int64_t rows = skel_length(plan->region.rows), cols = skel_length(plan->region.cols);
     const int64_t threads = plan->threads;
     plan->strips = 2 * cols <= 3 * widest ? 1 : (cols + widest / 2) / widest;
@@ -110,7 +110,8 @@ int skel_threads_for_pass(skel_work work) {
 }
 
 /* Everything that does not depend on the exact number of steps. */
-static void choose_tiles(skel_plan *plan, const skel_pass *pass, skel_rect region, int64_t steps) {
+static void choose_tiles(skel_wave_plan *plan, const skel_pass *pass, skel_rect region,
+                         int64_t steps) {
     const int64_t levels = steps * pass->stage_count, bytes = cell_bytes(pass);
     plan->pass = pass;
     plan->region = region;
@@ -136,7 +137,7 @@ static void choose_tiles(skel_plan *plan, const skel_pass *pass, skel_rect regio
         (plan->strips > 1 || skel_length(region.cols) < pass->extent[SKEL_COLS]);
 }
 
-static int64_t skew_per_step(const skel_plan *plan) {
+static int64_t skew_per_step(const skel_wave_plan *plan) {
     int64_t rows = 0;
     for (int s = 0; s < plan->pass->stage_count; s++)
         rows += skel_skew(&plan->pass->stages[s], plan->batch_rows);
@@ -147,7 +148,7 @@ static int64_t skew_per_step(const skel_plan *plan) {
    computed in two tiles. The buffers should also stay in the L2 cache. */
 int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *pass) {
     if (skel_is_on_cube(pass)) return skel_cube_depth(pass);
-    skel_plan plan;
+    skel_wave_plan plan;
     choose_tiles(&plan, pass, pass->own.rect, skel_lesser(pass->steps, 32));
     const int64_t tile[SKEL_AXES] = {
         largest_slice(pass->own.rows, plan.bands, 1),
@@ -171,14 +172,14 @@ int64_t skel_cpu_choose_depth(skel_device *device SKEL_UNUSED, const skel_pass *
     return skel_greater((int64_t)depth, 1);
 }
 
-static size_t reserve(skel_plan *plan, int64_t bytes) {
+static size_t reserve(skel_wave_plan *plan, int64_t bytes) {
     const size_t offset = plan->scratch_bytes;
     plan->scratch_bytes += (size_t)skel_in_lines(bytes, 1);
     return offset;
 }
 
 /* Result k of all stages shares one buffer, as far as the sizes agree. */
-static void assign_buffers(skel_plan *plan, int stages, int64_t cols) {
+static void assign_buffers(skel_wave_plan *plan, int stages, int64_t cols) {
     for (int s = 0; s < stages; s++)
         for (int k = 0; k < plan->pass->stages[s].output_count; k++) {
             const int64_t size = (int64_t)plan->pass->stages[s].output[k]->size;
@@ -198,14 +199,14 @@ static void assign_buffers(skel_plan *plan, int stages, int64_t cols) {
 }
 
 /* How far the first level's cells, and then ghosts, can lie beyond a tile. */
-static int64_t overhang(const skel_plan *plan, int axis, int64_t tile) {
+static int64_t overhang(const skel_wave_plan *plan, int axis, int64_t tile) {
     const skel_pass *pass = plan->pass;
     const int64_t reach = pass->steps * pass->reach[axis];
     return plan->goes_on[axis] ? reach
                                : skel_lesser(reach, pass->extent[axis] - tile + pass->reach[axis]);
 }
 
-static void lay_out_memory(skel_plan *plan) {
+static void lay_out_memory(skel_wave_plan *plan) {
     const skel_pass *pass = plan->pass;
     const skel_stage *first = pass->stages, *last = first + pass->stage_count - 1;
     const int64_t rows = largest_slice(plan->region.rows, plan->bands, 1);
@@ -259,7 +260,7 @@ bool skel_pass_streams(const skel_pass *pass, int64_t cells_per_thread, int64_t 
            skel_is_worth_streaming((double)cells_per_thread * (double)skel_result_bytes(last));
 }
 
-static void plan_pass(skel_plan *plan, const skel_pass *pass, skel_rect region) {
+static void plan_pass(skel_wave_plan *plan, const skel_pass *pass, skel_rect region) {
     choose_tiles(plan, pass, region, pass->steps);
     lay_out_memory(plan);
     if (pass->probe)
@@ -284,7 +285,7 @@ void skel_cpu_sweep(skel_device *device SKEL_UNUSED, const skel_pass *pass, skel
         skel_cube_sweep(pass, region);
         return;
     }
-    skel_plan plan;
+    skel_wave_plan plan;
     plan_pass(&plan, pass, region.rect);
     skel_run_tasks(&(skel_tasks){plan.work, plan.threads, plan.strips * plan.bands,
                                  plan.scratch_bytes, skel_wavefront_run, &plan});

@@ -41,7 +41,7 @@ typedef struct {
     /* For an input that cannot be read where it is, because it needs ghosts or halos. */
     size_t staging_offset[SKEL_MAX_FIELDS];
     size_t probe_offset, scratch_bytes;
-} skel_plan;
+} skel_wave_plan;
 
 static inline int64_t skel_level_count(const skel_pass *pass) {
     return pass->steps * pass->stage_count;

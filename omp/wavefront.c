@@ -5,7 +5,7 @@
 #include <string.h>
 
 typedef struct {
-    const skel_plan *plan;
+    const skel_wave_plan *plan;
     const skel_pass *pass;
     char *scratch;
     skel_rect tile;
@@ -75,7 +75,7 @@ static void compute_first_level(const wavefront *w, skel_rect rect, skel_window 
 
 /* The buffers for a stage's results, `raised` rows above those of the first level. */
 static void open_buffers(const wavefront *w, int s, int64_t raised, skel_window out[]) {
-    const skel_plan *plan = w->plan;
+    const skel_wave_plan *plan = w->plan;
     for (int k = 0; k < w->pass->stages[s].output_count; k++) {
         const skel_level_buffer *buffer = &plan->buffers[plan->buffer_of[s][k]];
         out[k] = (skel_window){w->scratch + buffer->offset,
@@ -99,7 +99,7 @@ static void record(const wavefront *w, skel_range rows, bool is_last, const skel
 
 /* Takes every level as far as the last needs for `rows`. */
 static void advance(wavefront *w, skel_range rows) {
-    const skel_plan *plan = w->plan;
+    const skel_wave_plan *plan = w->plan;
     const skel_pass *pass = w->pass;
     int64_t reach[SKEL_AXES] = {pass->steps * pass->reach[SKEL_ROWS],
                                 pass->steps * pass->reach[SKEL_COLS]};
@@ -136,7 +136,7 @@ static void advance(wavefront *w, skel_range rows) {
 
 /* Moves the rows that are still needed to the start of the buffers. */
 static void slide(wavefront *w, int64_t new_top) {
-    const skel_plan *plan = w->plan;
+    const skel_wave_plan *plan = w->plan;
     for (const skel_level_buffer *b = plan->buffers; b < plan->buffers + plan->buffer_count; b++) {
         const int64_t row_bytes = b->pitch * b->size;
         memmove(w->scratch + b->offset, w->scratch + b->offset + (new_top - w->top) * row_bytes,
@@ -155,7 +155,7 @@ static void aim_at_next_batch(const wavefront *w, skel_range rows) {
 }
 
 static void move_down(wavefront *w, bool polls) {
-    const skel_plan *plan = w->plan;
+    const skel_wave_plan *plan = w->plan;
     const skel_pass *pass = w->pass;
     const int64_t lead = pass->steps * pass->reach[SKEL_ROWS] - pass->stages->radius[SKEL_ROWS];
     const int64_t start =
@@ -173,7 +173,7 @@ static void move_down(wavefront *w, bool polls) {
 }
 
 void skel_wavefront_run(const void *context, int64_t tile, skel_worker worker) {
-    const skel_plan *plan = context;
+    const skel_wave_plan *plan = context;
     const skel_pass *pass = plan->pass;
     wavefront w = {.plan = plan, .pass = pass, .scratch = worker.scratch};
     w.tile.rows = skel_slice(plan->region.rows, tile / plan->strips, plan->bands, 1);

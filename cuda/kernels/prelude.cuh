@@ -27,6 +27,17 @@ typedef unsigned long uintptr_t, uintmax_t;
 template <class T>
 using skel_literal = T;
 
+// NVRTC has no typeof. This serves for that of an expression.
+template <class T>
+struct skel_unreferenced {
+    using type = T;
+};
+template <class T>
+struct skel_unreferenced<T &> {
+    using type = T;
+};
+#define skel_typeof(...) typename skel_unreferenced<decltype(__VA_ARGS__)>::type
+
 // skel_at(u, i, j) is u[skel_offset_2d(skel_reach_u, i, j)].
 // It is all zeros outside the debug mode, so that the check is compiled away.
 struct skel_reach {

@@ -33,7 +33,7 @@ typedef struct {
 /* Refuses options that make no sense and a file that cannot be written, and fills in defaults. */
 void checkpoints_check(checkpoint_options *options);
 
-enum { CHECKPOINT_MAX_ENTRIES = 24 };
+enum { CHECKPOINT_MAX_ENTRIES = 64 };
 
 typedef struct {
     checkpoint_options options;

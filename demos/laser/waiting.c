@@ -120,15 +120,3 @@ void waiting_exchange(const laser_waiting *waiting, skel_data *words, int64_t st
              waiting->lists, early, late);
     swap_stretches(waiting, words, (stretch){.holder = early}, next); /* only now is `next` right */
 }
-
-waiting_place waiting_place_of(const laser_waiting *waiting, int64_t step, uint32_t due) {
-    const stretch now = stretch_at(waiting, step);
-    const uint32_t age = waiting->tau_c - 1 - due, turned = (uint32_t)(step % waiting->ring_slots);
-    if (due < now.steps_left) return (waiting_place){WAITING_IN_WORD, due};
-    if (age <= now.length - now.steps_left)
-        return (waiting_place){WAITING_IN_WORD, waiting->word_slots - 1 - age};
-    if (waiting->lists && age > turned && turned + due >= LASER_TURN)
-        return (waiting_place){WAITING_IN_LIST, turned + due - LASER_TURN + 1};
-    const uint32_t slot = age <= turned ? turned - age : turned + due;
-    return (waiting_place){(int)(slot / LASER_REGISTER_SLOTS), slot % LASER_REGISTER_SLOTS};
-}

@@ -41,14 +41,4 @@ int64_t waiting_leeway(const laser_waiting *waiting, int64_t step);
 /* Collective. The exchange that is due before `step`. */
 void waiting_exchange(const laser_waiting *waiting, skel_data *words, int64_t step);
 
-enum { WAITING_IN_WORD = -1, WAITING_IN_LIST = -2 };
-
-typedef struct {
-    int holder;    /* one of those, or a register */
-    uint32_t slot; /* in a list, the life */
-} waiting_place;
-
-/* Local. Where a photon is before `step`, if it expires in step + due and has left the top slot. */
-waiting_place waiting_place_of(const laser_waiting *waiting, int64_t step, uint32_t due);
-
 #endif

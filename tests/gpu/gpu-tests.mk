@@ -21,9 +21,10 @@ CHECK_REPORTS := $(foreach program,combined $(notdir $(CHECKED)),\
                      $(CHECKED_ARCHITECTURES:%=$(CHECK_CUDA)/$(program).%))
 reported       = >$@ 2>&1 || { grep -v ' registers$$' $@; false; }
 
-# `scenarios` starts the library only when it is given a name, and checks the ready-made operators.
+# These two start the library only when they are given a name. One checks the ready-made operators.
 $(CHECK_CUDA)/scenarios.%: CHECK_ALSO = ,library
 $(CHECK_CUDA)/scenarios.%: CHECK_ARGUMENTS = healthy
+$(CHECK_CUDA)/watched.%: CHECK_ARGUMENTS = measured
 
 define check_program
 $(CHECK_CUDA)/$(notdir $(1)).%: $(1)

@@ -49,6 +49,7 @@ fi
 
 at='does not compile for the GPU: user.c'
 check "a correct function" accepts
+check typeof checks '' 'float v[] = {x}; __typeof__(v[0]) y = v[0]; y++; return y + (typeof(x))1;'
 check "a list that is not of architectures" refuses_a_bad_list
 check "a helper outside SKEL_CODE" rejects 'static float half(float x) { return x / 2; }' \
     'return half(x);' "suspect $at:4: .*half.*, in .*return half\(x\).*belong in SKEL_CODE"

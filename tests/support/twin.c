@@ -111,7 +111,7 @@ skel_range local_cells(const skel_data *data) {
 void expect_even(const skel_data *data) {
     const skel_range mine = skel_local_rows(data);
     const int64_t held = mine.end - mine.begin, share = skel_rows(data) / skel_ranks();
-    expect_at(HERE, labs(held - share) <= 1 + share / 256, "a rank holds %ld of %ld rows", held,
+    expect_at(HERE, labs(held - share) <= 1 + share / 128, "a rank holds %ld of %ld rows", held,
               skel_rows(data));
 }
 

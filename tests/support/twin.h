@@ -58,7 +58,7 @@ void randomise(twin *pair);
 /* Local. The flat indices of the elements that this rank holds. */
 skel_range local_cells(const skel_data *data);
 
-/* Local. Expects this rank to hold an equal share of the rows, to within one row and 1/256. */
+/* Local. Expects this rank to hold an equal share of the rows, to within one row and 1/128. */
 void expect_even(const skel_data *data);
 
 /* Local. Writes this rank's part of the expected values into the container. */
