@@ -139,10 +139,11 @@ typedef struct {
     char *spare, *tails, *results;
 } workspace;
 
+enum { WIDE_PIECE = SKEL_WIDE_JOIN * SKEL_WIDE_JOIN };
+
 static int widest_join(const skel_tree *tree, int64_t rows, int64_t cols) {
     if (!tree->join || cols % 4) return 2;
-    const bool is_wide =
-        cols % SKEL_WIDE_JOIN == 0 && rows * cols % (SKEL_WIDE_JOIN * SKEL_WIDE_JOIN) == 0;
+    const bool is_wide = cols % SKEL_WIDE_JOIN == 0 && rows * cols % WIDE_PIECE == 0;
     return is_wide && tree->op->type.size <= SKEL_WIDE_JOIN_BYTES ? SKEL_WIDE_JOIN : 4;
 }
 
@@ -189,7 +190,7 @@ static void fold_blocks(const skel_tree *tree, char *const levels[2], char *to, 
  */
 static const char *fold_rows(const skel_tree *tree, const workspace *work, const char *from,
                              int64_t rows, int64_t cols) {
-    enum { WIDE_PIECE = SKEL_WIDE_JOIN * SKEL_WIDE_JOIN };
+
     const int64_t size = (int64_t)tree->op->type.size;
     if (cols < 4 * WIDE_PIECE || cols % WIDE_PIECE == 0) {
         from = join_while_even(tree, work->levels, from, rows, cols, NULL);
@@ -214,11 +215,13 @@ static const char *fold_rows(const skel_tree *tree, const workspace *work, const
     return work->tails + tail * stride;
 }
 
-/* Short rows go in groups that stay in the L1 cache, and each fetches the next. */
+/* Short rows go in groups that stay in the L1 cache, and each fetches the next. A wide join does
+   that by itself. */
 static const char *fold_many_rows(const skel_tree *tree, const workspace *work, const char *from,
                                   int64_t rows, int64_t cols) {
     const int64_t size = (int64_t)tree->op->type.size, row_bytes = cols * size;
-    if (rows * row_bytes <= SKEL_BYTES_AHEAD || 2 * row_bytes > SKEL_BYTES_AHEAD)
+    if (rows * row_bytes <= SKEL_BYTES_AHEAD || 2 * row_bytes > SKEL_BYTES_AHEAD ||
+        cols % SKEL_WIDE_JOIN == 0)
         return fold_rows(tree, work, from, rows, cols);
     const int64_t group = skel_highest_bit(SKEL_BYTES_AHEAD * 3 / 2 / row_bytes);
     for (int64_t row = 0; row < rows; row += group, from += group * row_bytes) {

@@ -74,6 +74,15 @@ SKEL_INLINE void put_within(size_t size, skel_index_job job, int64_t first, skel
     }
 }
 
+SKEL_INLINE void put_in_cache(size_t size, skel_index_job job, skel_range mine) {
+    for (int64_t k = 0; k < job.count; k++) {
+        const uint64_t place =
+            (uint64_t)(skel_index_at(job.indices, job.index_size, k) - mine.begin);
+        if (place < (uint64_t)(mine.end - mine.begin))
+            memcpy(job.to + place * size, job.from + (size_t)k * size, size);
+    }
+}
+
 /* A thread owns a slice of the target, and so can keep the order of equal indices. */
 static SKEL_TUNED void put_task(const void *context, int64_t task, skel_worker worker SKEL_UNUSED) {
     const moving *m = context;
@@ -81,7 +90,14 @@ static SKEL_TUNED void put_task(const void *context, int64_t task, skel_worker w
                  skel_slice(m->wanted, task, m->task_count, 1))
 }
 
-void skel_cpu_put(skel_device *device SKEL_UNUSED, const skel_index_job *job, skel_range wanted) {
+SKEL_TUNED void skel_cpu_put(skel_device *device SKEL_UNUSED, const skel_index_job *job,
+                             skel_range wanted) {
+    /* Every thread would read all indices, which costs more than writing to a cache. */
+    if (skel_settings.grain &&
+        skel_length(wanted) * (int64_t)job->size <= skel_machine.l3_bytes / 4) {
+        SKEL_BY_SIZE(put_in_cache, job->size, *job, wanted)
+        return;
+    }
     moving m = {.job = *job, .wanted = wanted};
     skel_tasks tasks = skel_tasks_for(
         (skel_work){(uintptr_t)put_task + job->size, (double)job->count}, put_task, &m);

@@ -19,7 +19,7 @@ static uint32_t scan_counts(const char **text) {
 }
 
 /* Reads the second half of a rule whose halves carry letters. */
-static bool scan_half(const char **text, char letter, uint32_t *counts) {
+static bool scan_half(const char **text, char letter, uint64_t *counts) {
     accept(text, '/');
     if (!accept(text, letter)) return false;
     *counts = scan_counts(text);
@@ -69,7 +69,7 @@ const char *life_parse_world(const char *text, life_world *world) {
     return NULL;
 }
 
-static char *spell_counts(char *text, uint32_t counts) {
+static char *spell_counts(char *text, uint64_t counts) {
     for (int n = 0; n <= 8; n++)
         if (counts >> n & 1) *text++ = (char)('0' + n);
     return text;

@@ -6,9 +6,10 @@
 
 /* clang-format off */
 SKEL_CODE(
-/* Bit n is set if n live neighbours bring a dead cell to life, or keep a live one alive. */
+/* Bit n is set if n live neighbours bring a dead cell to life, or keep a live one alive. The
+   masks are as wide as the words of cells, or gcc would use vectors of half the width. */
 typedef struct {
-    uint32_t birth, survival;
+    uint64_t birth, survival;
 } life_rule;
 
 SKEL_INLINE life_rule life_conway(void) {
