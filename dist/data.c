@@ -122,7 +122,7 @@ void skel_data_clear(skel_data *data) {
 void skel_data_free(skel_data *data) {
     *(data->previous ? &data->previous->next : &living) = data->next;
     if (data->next) data->next->previous = data->previous;
-    skel_data_vacate(data, skel_memory_free);
+    skel_data_vacate(data, skel_memory_retire);
 
     *data = (skel_data){.alive = false};
     *(freed_count++ ? &newest_freed->next : &oldest_freed) = data;

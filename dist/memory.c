@@ -15,7 +15,8 @@ enum {
     STAGGER_COUNT = 16,
     MAPPING_SLACK = 2 * HUGE_PAGE + STAGGER_STEP * STAGGER_COUNT,
     KEPT_BLOCKS = 128,
-    ALWAYS_KEPT_BYTES = 64 << 20
+    ALWAYS_KEPT_BYTES = 64 << 20,
+    MOST_RECYCLED_BYTES = ALWAYS_KEPT_BYTES / 2
 };
 
 static size_t bytes_held;
@@ -127,8 +128,42 @@ static bool obtain(skel_memory *memory, const skel_space *space, size_t size, in
     return false;
 }
 
+/* The sizes of irregular work drift, so a block that is a little larger will do. */
+static bool reuse(skel_memory *memory, const skel_space *space, size_t size) {
+    int best = -1;
+    for (int k = kept_count - 1; k >= 0 && (best < 0 || kept[best].capacity > size); k--)
+        if (kept[k].space == space && kept[k].capacity >= size &&
+            kept[k].capacity <= (best < 0 ? size + size / 2 : kept[best].capacity - 1))
+            best = k;
+    if (best < 0) return false;
+    *memory = take_kept(best);
+    memory->size = size;
+    return true;
+}
+
+/* Clearing pages costs far less than getting new ones. The heap sees to smaller blocks. */
+static bool is_recycled(const skel_space *space, size_t size) {
+    return !space && size >= HUGE_PAGE / 2 && size <= MOST_RECYCLED_BYTES;
+}
+
 bool skel_memory_new(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node) {
-    return obtain(memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES);
+    if (!is_recycled(space, size) || !reuse(memory, space, size))
+        return obtain(memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES);
+    memset(memory->bytes, 0, size);
+    return true;
+}
+
+void skel_memory_retire(skel_memory *memory) {
+    if (!is_recycled(memory->space, memory->capacity)) {
+        skel_memory_free(memory);
+        return;
+    }
+    skel_memory_hand_back(memory);
+    size_t bytes = 0;
+    for (int k = kept_count - 1; k >= 0; k--)
+        if (is_recycled(kept[k].space, kept[k].capacity) &&
+            (bytes += kept[k].capacity) > ALWAYS_KEPT_BYTES)
+            drop_kept(k);
 }
 
 void skel_memory_free(skel_memory *memory) {
@@ -143,22 +178,13 @@ void skel_memory_free(skel_memory *memory) {
 }
 
 /* Calls on the levels of a multigrid take turns, so blocks of a few other sizes are worth keeping.
-   The sizes of irregular work drift, so a block that is a little larger will do. */
+ */
 static skel_memory find_or_obtain(const skel_space *space, size_t size, int ranks_on_node) {
-    size_t largest = 0;
-    int best = -1;
-    for (int k = kept_count - 1; k >= 0 && (best < 0 || kept[best].capacity > size); k--) {
-        const size_t capacity = kept[k].capacity;
-        if (kept[k].space != space) continue;
-        if (capacity >= size && capacity <= (best < 0 ? size + size / 2 : kept[best].capacity - 1))
-            best = k;
-        if (capacity > largest) largest = capacity;
-    }
-    if (best >= 0) {
-        kept[best].size = size;
-        return take_kept(best);
-    }
     skel_memory memory;
+    if (reuse(&memory, space, size)) return memory;
+    size_t largest = 0;
+    for (int k = 0; k < kept_count; k++)
+        if (kept[k].space == space && kept[k].capacity > largest) largest = kept[k].capacity;
     if (!obtain(&memory, space, size, ranks_on_node, ALWAYS_KEPT_BYTES + largest + largest / 2))
         skel_fail("no room for a working copy: %s", skel_last_error());
     return memory;

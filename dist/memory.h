@@ -25,6 +25,9 @@ typedef struct {
 bool skel_memory_new(skel_memory *memory, const skel_space *space, size_t size, int ranks_on_node);
 void skel_memory_free(skel_memory *memory);
 
+/* The same, but up to 64 MB of host memory are kept for the next containers. */
+void skel_memory_retire(skel_memory *memory);
+
 /* The debug mode fills working memory with this byte, which makes a NaN or an index of -1. */
 enum { SKEL_MARKER = 0xff };
 

@@ -179,3 +179,14 @@ TEST(print_shortens_a_large_container) {
     skel_set(large, 299, 399, 5678);
     expect_printed(large, (const char *[]){"1234", "...", "5678", NULL});
 }
+
+TEST(a_new_container_is_zero_where_a_freed_one_was) {
+    for (int64_t length = 500000; length > 400000; length -= 30000) {
+        skel_data *const a = skel_array(float, length *skel_ranks());
+        float most;
+        skel_fold(&most, skel_max, a);
+        expect_equal(most, 0);
+        skel_fill(a, 7);
+        skel_free(a);
+    }
+}
